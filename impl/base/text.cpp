@@ -1,0 +1,134 @@
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+
+namespace weir {
+namespace {
+
+char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
+
+bool is_ascii(std::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= c;
+  return bits < 0x80;
+}
+
+template <class Map>
+std::string map_characters(std::string_view text, Map map) {
+  const auto source = icu::UnicodeString::fromUTF8(text);
+  icu::UnicodeString mapped;
+  for (int at = 0; at < source.length(); at = source.moveIndex32(at, 1)) mapped.append(map(source.char32At(at)));
+  std::string result;
+  return mapped.toUTF8String(result);
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const auto is_space = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = lower_ascii(c);
+  return result;
+}
+
+bool iequals(std::string_view a, std::string_view b) { return std::ranges::equal(a, b, {}, lower_ascii, lower_ascii); }
+
+bool istarts_with(std::string_view text, std::string_view prefix) {
+  return iequals(text.substr(0, prefix.size()), prefix);
+}
+
+std::optional<std::string_view> find_field(const Fields& fields, std::string_view name) {
+  for (const auto& [key, value] : fields) {
+    if (iequals(key, name)) return value;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t end = 0; (end = text.find(separator)) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    pieces.push_back(text.substr(0, end));
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+Strings split_list(std::string_view text, std::string_view separators) {
+  Strings pieces;
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find_first_of(separators, start), text.size());
+    if (const auto piece = trim(text.substr(start, end - start)); !piece.empty()) pieces.emplace_back(piece);
+  }
+  return pieces;
+}
+
+std::string join(const Strings& pieces, std::string_view separator) {
+  return fmt::to_string(fmt::join(pieces, separator));
+}
+
+std::string replace_all(std::string text, std::string_view from, std::string_view to) {
+  if (from.empty()) return text;
+  std::string result;
+  std::size_t start = 0;
+  for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos; start = at + from.size()) {
+    result.append(text, start, at - start).append(to);
+  }
+  if (start == 0) return text;
+  return result.append(text, start);
+}
+
+std::optional<std::string> decode(std::string_view bytes, const std::string& charset) {
+  const icu::UnicodeString text(bytes.data(), static_cast<int>(bytes.size()), charset.c_str());
+  if (text.isBogus()) return std::nullopt;
+  std::string result;
+  text.toUTF8String(result);
+  return result;
+}
+
+bool is_utf8(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 character = 0;
+  for (std::size_t at = 0; at < text.size() && character >= 0;) U8_NEXT(bytes, at, text.size(), character);
+  return character >= 0;
+}
+
+std::string fold_case(std::string_view text) {
+  if (is_ascii(text)) return lower(text);
+  return map_characters(text, [](UChar32 c) { return u_foldCase(c, U_FOLD_CASE_DEFAULT); });
+}
+
+std::string_view truncate(std::string_view text, std::size_t max_bytes) {
+  if (text.size() <= max_bytes) return text;
+  while (max_bytes > 0 && U8_IS_TRAIL(text[max_bytes])) --max_bytes;
+  return text.substr(0, max_bytes);
+}
+
+std::string one_line(std::string_view text) {
+  return map_characters(text, [](UChar32 c) {
+    const bool breaks_line = u_isISOControl(c) || c == 0x2028 || c == 0x2029;
+    return breaks_line || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) ? UChar32{' '} : c;
+  });
+}
+
+std::string file_name_for(std::string_view title) {
+  constexpr std::size_t max_bytes = 200;  // of 255, which leaves room for a counter and an extension
+  std::string name = one_line(title);
+  std::ranges::replace_if(
+      name, [](char c) { return std::string_view("/\\:*?\"<>|").find(c) != std::string::npos; }, '_');
+  name = std::string(truncate(name.erase(0, name.find_first_not_of(". ")), max_bytes));
+  name.erase(name.find_last_not_of(". ") + 1);
+  return name.empty() ? "download" : name;
+}
+
+}  // namespace weir

@@ -1,0 +1,50 @@
+#include "runtime/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace weir {
+
+Fd::~Fd() {
+  if (fd_ >= 0) ::close(fd_);
+}
+
+tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path) {
+  const std::error_code cause(errno, std::generic_category());
+  return fail(Errc::failed, "cannot {} {}: {}", action, path.string(), cause.message());
+}
+
+Result<std::string> read_file(const Path& path) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) return fail_with_errno("read", path);
+  std::string contents;
+  std::array<char, 65536> block{};
+  while (const auto count = ::read(file.get(), block.data(), block.size())) {
+    if (count < 0) return fail_with_errno("read", path);
+    contents.append(block.data(), count);
+  }
+  return contents;
+}
+
+Result<> write_file(const Path& path, std::string_view contents, unsigned mode) {
+  const Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode));
+  if (file.get() < 0) return fail_with_errno("write", path);
+  while (!contents.empty()) {
+    const auto count = ::write(file.get(), contents.data(), contents.size());
+    if (count < 0) return fail_with_errno("write", path);
+    contents.remove_prefix(count);
+  }
+  if (::fsync(file.get()) != 0) return fail_with_errno("write", path);
+  return {};
+}
+
+Result<> sync_folder(const Path& folder) {
+  const Fd handle(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  // Some network file systems have no such operation, and say EINVAL.
+  if (handle.get() < 0 || (::fsync(handle.get()) != 0 && errno != EINVAL)) return fail_with_errno("sync", folder);
+  return {};
+}
+
+}  // namespace weir

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/error.hpp"
+
+namespace weir {
+
+using Path = std::filesystem::path;
+
+// Owns a file descriptor.
+class Fd {
+ public:
+  explicit Fd(int fd = -1) : fd_(fd) {}
+  Fd(Fd&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  ~Fd();
+  int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+// "cannot ACTION PATH: what errno says".
+tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path);
+
+Result<std::string> read_file(const Path& path);
+// Creates or replaces the file, and returns once its contents are on disk.
+Result<> write_file(const Path& path, std::string_view contents, unsigned mode = 0666);
+// Returns once the folder's list of names is on disk.
+Result<> sync_folder(const Path& folder);
+
+}  // namespace weir

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# One program for the unit and property tests of every folder. A folder with its own CMakeLists.txt stands apart.
+add_executable(weir-tests)
+file(GLOB entries CONFIGURE_DEPENDS LIST_DIRECTORIES true *)
+foreach(entry IN LISTS entries)
+  if(EXISTS ${entry}/CMakeLists.txt)
+    add_subdirectory(${entry})
+  elseif(IS_DIRECTORY ${entry})
+    file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.cpp)
+    target_sources(weir-tests PRIVATE ${sources})
+  endif()
+endforeach()
+
+get_property(libraries GLOBAL PROPERTY WEIR_LIBRARIES)
+target_link_libraries(weir-tests PRIVATE ${libraries} GTest::gmock_main rapidcheck rapidcheck_gtest)
+target_include_directories(weir-tests PRIVATE .)
+target_compile_options(weir-tests PRIVATE -O0)
+target_compile_definitions(weir-tests PRIVATE WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_test(NAME unit COMMAND weir-tests --gtest_brief=1)
+set_tests_properties(unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
