@@ -1,6 +1,7 @@
 #include "base/secret.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <mutex>
 #include <set>

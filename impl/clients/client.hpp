@@ -38,6 +38,8 @@ class Client {
   virtual Result<Receipt> add(const Handover& handover) = 0;
   // Whether an earlier add() of this handover took effect.
   virtual Result<bool> has(const Handover& handover) = 0;
+  // Undoes prepare(). The outbox calls it only when it holds no intent for this handover.
+  virtual void discard(const Handover& /*handover*/) {}
   // Proves that the address and the credentials work, and returns the client's version.
   virtual Result<std::string> test() = 0;
 };

@@ -33,4 +33,9 @@ inline Response respond(int status, std::string content_type, std::string body) 
   return {status, {{"Content-Type", std::move(content_type)}}, std::make_shared<const std::string>(std::move(body))};
 }
 
+// The server's own refusals. The reason is a literal that needs no escaping.
+inline Response refuse(int status, const char* reason) {
+  return respond(status, "application/json", std::string(R"({"error":")") + reason + "\"}");
+}
+
 }  // namespace weir::http

@@ -34,6 +34,8 @@ struct Request {
   Millis deadline = 30s;            // for the whole exchange, redirects included
   std::size_t max_bytes = 5 << 20;  // of the body, once decompressed
   bool follow_redirects = true;     // a POST never does
+
+  bool is_post() const { return body || !parts.empty(); }
 };
 
 struct Response {

@@ -1,5 +1,7 @@
 #include "runtime/tasks.hpp"
 
+#include <utility>
+
 #include "runtime/log.hpp"
 
 namespace weir {

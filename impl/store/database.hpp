@@ -26,7 +26,6 @@ struct Blob {
 // The rows of one statement.
 class Rows {
  public:
-  explicit Rows(sqlite3_stmt* statement) : statement_(statement) {}
   Rows(const Rows&) = delete;
   ~Rows();
 
@@ -40,7 +39,7 @@ class Rows {
  private:
   friend class Sql;
   template <class... Values>
-  explicit Rows(sqlite3_stmt* statement, const Values&... values) : Rows(statement) {
+  Rows(sqlite3_stmt* statement, bool copies, const Values&... values) : statement_(statement), copies_(copies) {
     (bind(values), ...);
   }
 
@@ -84,6 +83,7 @@ class Rows {
   }
 
   sqlite3_stmt* statement_;
+  bool copies_;  // whether the rows may outlive the bound values
   int parameter_ = 0;
   int column_ = 0;
 };
@@ -98,12 +98,12 @@ class Sql {
 
   template <class... Values>
   Rows query(const char* statement, const Values&... values) {
-    return Rows(prepare(statement), values...);
+    return Rows(prepare(statement), true, values...);
   }
   // Returns the number of rows changed.
   template <class... Values>
   std::int64_t run(const char* statement, const Values&... values) {
-    query(statement, values...).next();
+    Rows(prepare(statement), false, values...).next();
     return changes();
   }
   // The first column of the first row.

@@ -1,0 +1,1 @@
+weir_library(clients PUBLIC weir_config weir_net)

@@ -1,0 +1,92 @@
+#include "clients/folder.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/crypto.hpp"
+
+namespace weir::clients {
+namespace {
+
+std::string_view extension_for(payload::Kind kind) {
+  switch (kind) {
+    case payload::Kind::torrent: return ".torrent";
+    case payload::Kind::magnet: return ".magnet";
+    case payload::Kind::nzb: return ".nzb";
+  }
+  return "";
+}
+
+Result<> make_folder(const Path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return fail(Errc::failed, "cannot create {}: {}", folder.string(), error.message());
+  return {};
+}
+
+// False with EEXIST if the name is taken. NFS and some FUSE file systems lack the flag, and say EINVAL.
+bool rename_to_free_name(const Path& from, const Path& to) {
+  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
+  if (errno != EINVAL) return false;
+  if (::faccessat(AT_FDCWD, to.c_str(), F_OK, AT_SYMLINK_NOFOLLOW) != 0) return ::rename(from.c_str(), to.c_str()) == 0;
+  errno = EEXIST;
+  return false;
+}
+
+bool holds_bytes(const Path& file, const std::string& bytes) {
+  std::error_code error;
+  return std::filesystem::file_size(file, error) == bytes.size() && read_file(file) == bytes;
+}
+
+}  // namespace
+
+Path Folder::staged_path(const Handover& handover) const {
+  return root_ / handover.options.save_path / (".weir-" + handover.key + ".part");
+}
+
+Result<> Folder::prepare(const Handover& handover) {
+  const Path staged = staged_path(handover);
+  TRY(make_folder(staged.parent_path()));
+  TRY(write_file(staged, handover.payload.bytes));
+  return sync_folder(staged.parent_path());
+}
+
+Result<Receipt> Folder::add(const Handover& handover) {
+  const Path staged = staged_path(handover);
+  const auto extension = extension_for(handover.payload.kind);
+  std::string_view title = handover.title;
+  if (lower(title).ends_with(extension)) title.remove_suffix(extension.size());
+  const std::string name = file_name_for(title);
+
+  for (int copy = 1;; ++copy) {
+    const Path target =
+        staged.parent_path() / fmt::format("{}{}{}", name, copy > 1 ? fmt::format(" ({})", copy) : "", extension);
+    if (rename_to_free_name(staged, target))
+      return sync_folder(staged.parent_path()).map([] { return Receipt::added; });
+    if (errno != EEXIST) return fail_with_errno("create", target);
+    if (holds_bytes(target, handover.payload.bytes)) {
+      discard(handover);
+      return Receipt::already_there;
+    }
+  }
+}
+
+Result<bool> Folder::has(const Handover& handover) {
+  const Path staged = staged_path(handover);
+  if (::access(staged.c_str(), F_OK) == 0) return false;
+  if (errno != ENOENT) return fail_with_errno("look for", staged);
+  return ::access(staged.parent_path().c_str(), F_OK) == 0;  // a folder that was removed took the staged file with it
+}
+
+void Folder::discard(const Handover& handover) { ::unlink(staged_path(handover).c_str()); }
+
+Result<std::string> Folder::test() {
+  const Handover probe{.key = to_hex(random_bytes(8))};
+  TRY(prepare(probe));
+  discard(probe);
+  return WEIR_VERSION;
+}
+
+}  // namespace weir::clients

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "clients/client.hpp"
+#include "runtime/files.hpp"
+
+namespace weir::clients {
+
+// Writes NAME.torrent, NAME.magnet or NAME.nzb for a client's watch folder, and never overwrites a file.
+//
+// prepare() stages the file under a dot name and add() renames it. So once the intent is on disk, a staged file that is
+// gone has been delivered, even if a watcher took it away at once.
+class Folder final : public Client {
+ public:
+  // `root` is the destination when there is no save path, and the base of a relative one.
+  explicit Folder(Path root) : root_(std::move(root)) {}
+
+  bool takes(payload::Kind /*kind*/) const override { return true; }
+  Result<> prepare(const Handover& handover) override;
+  Result<Receipt> add(const Handover& handover) override;
+  Result<bool> has(const Handover& handover) override;
+  void discard(const Handover& handover) override;
+  Result<std::string> test() override;
+
+ private:
+  Path staged_path(const Handover& handover) const;
+
+  Path root_;
+};
+
+}  // namespace weir::clients

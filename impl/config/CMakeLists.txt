@@ -1,0 +1,1 @@
+weir_library(config PUBLIC weir_runtime PRIVATE PkgConfig::tomlplusplus)

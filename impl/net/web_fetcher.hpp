@@ -1,0 +1,41 @@
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+
+#include "net/fetcher.hpp"
+
+namespace weir::net {
+
+class Connection;
+struct Hop;
+
+// The real fetcher. It follows redirects itself, so that each hop gets only its own host's credentials.
+class WebFetcher final : public Fetcher {
+ public:
+  struct Options {
+    std::map<std::string, Fields> site_headers;  // by host
+    Strings allow_private_hosts;
+  };
+
+  explicit WebFetcher(Options options = {});
+  ~WebFetcher() override;
+
+  Result<Response> fetch(const Request& request) override;
+  // Ends every transfer at once, and fails those that follow.
+  void stop() { stop_.request_stop(); }
+
+ private:
+  Result<Response> follow(const Request& request);
+  Result<Response> exchange(const Hop& hop);
+
+  Options options_;
+  std::stop_source stop_;
+  std::mutex mutex_;
+  std::list<std::pair<std::string, std::unique_ptr<Connection>>> idle_;  // the last used first
+};
+
+}  // namespace weir::net

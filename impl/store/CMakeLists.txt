@@ -1,0 +1,1 @@
+weir_library(store PUBLIC weir_runtime PRIVATE SQLite::SQLite3)

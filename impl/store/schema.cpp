@@ -1,0 +1,80 @@
+#include "store/schema.hpp"
+
+#include <array>
+#include <stdexcept>
+
+namespace weir::store {
+namespace {
+
+// The file's user_version counts how many of these it has had. A released one never changes.
+// Times are Unix seconds. The C++ structs beside this file explain the columns.
+constexpr std::array migrations{R"sql(
+CREATE TABLE facts (name TEXT PRIMARY KEY, value);
+INSERT INTO facts VALUES ('rules_revision', 0);
+
+CREATE TABLE categories (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, save_path TEXT NOT NULL, mode INTEGER NOT NULL);
+CREATE TABLE folders (path TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE host_holds (host TEXT PRIMARY KEY, until INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE sources (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  uid TEXT NOT NULL, path TEXT NOT NULL UNIQUE, url TEXT NOT NULL UNIQUE, scope BLOB NOT NULL,
+  interval INTEGER NOT NULL, title TEXT NOT NULL, last_poll INTEGER, retry_at INTEGER, last_error TEXT NOT NULL,
+  failures INTEGER NOT NULL, primed INTEGER NOT NULL, is_local INTEGER NOT NULL, needs_judging INTEGER NOT NULL,
+  etag TEXT NOT NULL, last_modified TEXT NOT NULL, digest BLOB NOT NULL);
+CREATE TABLE scopes (url_hash BLOB PRIMARY KEY, scope BLOB NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE items (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  source_id INTEGER NOT NULL,
+  read INTEGER NOT NULL, trimmed INTEGER NOT NULL, in_first_fetch INTEGER NOT NULL, date INTEGER NOT NULL,
+  is_dated INTEGER NOT NULL, has_guid INTEGER NOT NULL, size INTEGER NOT NULL, title TEXT NOT NULL, guid TEXT NOT NULL,
+  download_url TEXT NOT NULL, link TEXT NOT NULL, info_hash TEXT NOT NULL, author TEXT NOT NULL,
+  category TEXT NOT NULL, description TEXT NOT NULL);
+CREATE INDEX items_by_source ON items (source_id, trimmed, date);
+
+CREATE TABLE rules (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  name TEXT NOT NULL UNIQUE, revision INTEGER NOT NULL, last_old_item INTEGER NOT NULL, last_match INTEGER,
+  document TEXT NOT NULL);
+CREATE TABLE episodes (
+  rule_id INTEGER NOT NULL REFERENCES rules ON DELETE CASCADE, key TEXT NOT NULL, series TEXT NOT NULL,
+  UNIQUE (rule_id, key, series));
+
+CREATE TABLE grabs (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  state INTEGER NOT NULL, hold INTEGER NOT NULL, reason TEXT NOT NULL, key TEXT NOT NULL, ledger_keys BLOB NOT NULL,
+  source_id INTEGER, item_id INTEGER, rule_id INTEGER, rule TEXT NOT NULL, is_backlog INTEGER NOT NULL,
+  title TEXT NOT NULL, link TEXT NOT NULL, from_local INTEGER NOT NULL, info_hash TEXT NOT NULL, size INTEGER NOT NULL,
+  category TEXT NOT NULL, save_path TEXT NOT NULL, tags TEXT NOT NULL, paused INTEGER, priority INTEGER NOT NULL,
+  password TEXT NOT NULL, created_at INTEGER NOT NULL, changed_at INTEGER NOT NULL, attempts INTEGER NOT NULL,
+  next_attempt INTEGER NOT NULL, kind INTEGER, client TEXT NOT NULL, client_path TEXT NOT NULL);
+CREATE INDEX grabs_by_state ON grabs (state);
+CREATE INDEX grabs_by_rule ON grabs (rule_id, state);
+CREATE TABLE payloads (
+  grab_id INTEGER PRIMARY KEY REFERENCES grabs ON DELETE CASCADE, name TEXT NOT NULL, single_file INTEGER NOT NULL,
+  bytes BLOB NOT NULL);
+CREATE TABLE ledger (key BLOB PRIMARY KEY, grab_id INTEGER NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE events (
+  id INTEGER PRIMARY KEY, at INTEGER NOT NULL, rule TEXT NOT NULL, title TEXT NOT NULL, info_hash TEXT NOT NULL,
+  outcome INTEGER NOT NULL, detail TEXT NOT NULL);
+)sql"};
+
+}  // namespace
+
+void migrate(Sql& sql) {
+  const auto found = sql.first<std::size_t>("PRAGMA user_version").value_or(0);
+  if (found > migrations.size()) {
+    throw std::runtime_error(
+        fmt::format("it has format {}, from a newer Weir; this one reads up to {}", found, migrations.size()));
+  }
+  sql.run_script(R"sql(
+    PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
+    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 16777216)sql");
+  for (std::size_t done = found; done < migrations.size(); ++done) {
+    sql.run_script(fmt::format("BEGIN IMMEDIATE; {}; PRAGMA user_version = {}; COMMIT", migrations.at(done), done + 1));
+  }
+}
+
+}  // namespace weir::store
