@@ -1,0 +1,11 @@
+# One program fuzz-NAME for each NAME.cpp, with its seeds in seeds/NAME/ and its dictionary in NAME.dict.
+get_property(libraries GLOBAL PROPERTY WEIR_LIBRARIES)
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  add_executable(fuzz-${name} ${source})
+  target_link_libraries(fuzz-${name} PRIVATE ${libraries})
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz-${name})
+endforeach()

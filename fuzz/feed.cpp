@@ -1,0 +1,26 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "feed/feed.hpp"
+
+namespace {
+
+bool is_clean(std::string_view text) {
+  const auto is_control = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
+  return weir::is_utf8(text) && weir::trim(text) == text && std::ranges::none_of(text, is_control);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const auto feed = weir::feed::read_feed({reinterpret_cast<const char*>(data), size}, {.url = "http://h.example/a/b"});
+  if (!feed) {
+    if (!weir::is_utf8(feed.error().message)) std::abort();
+    return 0;
+  }
+  for (const auto& item : feed->items) {
+    const std::string_view texts[] = {item.title, item.guid, item.download_url, item.link, item.description};
+    if (item.size < 0 || !std::ranges::all_of(texts, is_clean)) std::abort();
+  }
+  return 0;
+}
