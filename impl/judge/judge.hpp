@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "judge/episode_filter.hpp"
+#include "judge/pattern.hpp"
 #include "judge/rule.hpp"
 
 // Everything here is pure, and safe to use from several threads once it is built.
@@ -26,9 +28,16 @@ class CompiledRule {
   // Errc::invalid names the field and the fault.
   static Result<std::shared_ptr<const CompiledRule>> compile(Rule rule);
 
-  const Rule& rule() const;
+  const Rule& rule() const { return rule_; }
   // Must contain, must not contain and the episode filter. Nothing means that the title passes.
   std::optional<Rejection> check_title(std::string_view title) const;
+  const Pattern& must_contain() const { return *must_contain_; }
+
+ private:
+  Rule rule_;
+  std::unique_ptr<const Pattern> must_contain_;
+  std::unique_ptr<const Pattern> must_not_contain_;
+  EpisodeFilter episodes_;
 };
 
 // The smart filter and ignore days. Nothing means that the article passes.
@@ -37,18 +46,31 @@ std::optional<Rejection> check_history(const Rule& rule, const History& history,
 std::optional<EpisodeKey> episode_key(std::string_view title);
 
 // The enabled rules, indexed so that a title costs about the same however many there are.
+// Making or copying one is cheap: the index is built when it is first needed.
 class RuleBook {
+  class Contents;
+
  public:
   explicit RuleBook(std::vector<std::shared_ptr<const CompiledRule>> rules);
 
-  // The enabled rules that name one feed.
+  // The enabled rules that name one feed. It keeps them alive.
   class Selection {
    public:
-    bool empty() const;
+    bool empty() const { return members_ == nullptr; }
+    // By priority, then name. Null if there is none.
+    const CompiledRule* first() const;
     // In order of priority, then name: the rules that may pass this title. Every other one certainly rejects it.
     std::vector<const CompiledRule*> candidates(std::string_view title) const;
+
+   private:
+    friend RuleBook;
+    std::shared_ptr<Contents> contents_;
+    const std::vector<bool>* members_ = nullptr;
   };
   Selection for_feed(std::string_view url) const;
+
+ private:
+  std::shared_ptr<Contents> contents_;
 };
 
 }  // namespace weir::judge

@@ -18,11 +18,12 @@ struct Payload {
   std::string name;       // the name that it states for itself, if any; valid UTF-8
   std::int64_t size = 0;  // of the content; 0 is unknown
   bool single_file = false;
+  std::string v2_hash;  // the start of the v2 hash, if it has one. Some clients know a hybrid torrent by this
 };
 
 // A .torrent or an NZB, told by its content. The error says what the bytes are instead, and reads on from
 // the address that they came from: "is not a torrent or an NZB: an HTML page came back".
-Result<Payload> read_file(std::string bytes);
+Result<Payload> read_file(std::string_view content);
 Result<Payload> read_magnet(std::string_view link);
 
 }  // namespace weir::payload

@@ -1,0 +1,1 @@
+weir_library(release PUBLIC weir_base PRIVATE ICU::uc)
