@@ -29,7 +29,7 @@ std::optional<std::string> key_of(const release::Name& name) {
 // qBittorrent writes 1x5, 1x5-REPACK and 2026x5, and a date as the title spelled it.
 bool is_same_key(const std::string& stored, const std::string& key) {
   if (stored == key) return true;
-  if (stored.size() == key.size() && stored.starts_with('S') && key.starts_with('S')) return iequals(stored, key);
+  if (stored.size() == 6 && stored[0] == 'S' && stored[3] == 'E') return false;  // Weir's own spelling needs no parse
   const bool is_crossed = stored.find_first_not_of("0123456789") == stored.find('x');
   return key_of(release::parse_name(is_crossed ? "S" + replace_all(stored, "x", "E") : stored)) == key;
 }

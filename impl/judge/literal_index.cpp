@@ -7,7 +7,7 @@
 namespace weir::judge {
 namespace {
 
-constexpr std::size_t max_gram_bytes = 4;
+constexpr std::size_t max_gram_bytes = 6;
 
 template <class Visit>
 void for_grams(std::string_view text, std::size_t length, Visit visit) {
@@ -15,7 +15,7 @@ void for_grams(std::string_view text, std::size_t length, Visit visit) {
   std::uint64_t window = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     window = window << 8 | static_cast<unsigned char>(text[at]);
-    if (at + 1 >= length) visit(length << 32 | (window & mask));
+    if (at + 1 >= length) visit(length << 56 | (window & mask));
   }
 }
 
@@ -45,7 +45,7 @@ class GramCosts {
 
   // Every literal must have been counted.
   Filing filing(const AnyOf& any) const {
-    constexpr std::array<std::uint64_t, max_gram_bytes + 1> weight{0, 256, 16, 2, 1};
+    constexpr std::array<std::uint64_t, max_gram_bytes + 1> weight{0, 1024, 64, 8, 4, 2, 1};
     Filing result;
     for (const std::string& literal : any) {
       std::pair<std::uint64_t, std::uint64_t> rarest{std::numeric_limits<std::uint64_t>::max(), 0};
@@ -88,7 +88,7 @@ LiteralIndex::LiteralIndex(const std::vector<const Pattern*>& patterns) {
       for (const Gram gram : std::ranges::min_element(choices, {}, &Filing::cost)->grams) {
         filed_[gram].push_back(position);
         filter_.set(slot(gram));
-        if (std::ranges::count(lengths_, gram >> 32) == 0) lengths_.push_back(gram >> 32);
+        if (std::ranges::count(lengths_, gram >> 56) == 0) lengths_.push_back(gram >> 56);
       }
     }
   }

@@ -11,7 +11,7 @@
 namespace weir::judge {
 
 // Finds, in one pass over a title, the few patterns out of many that could match it. Each pattern is filed under
-// grams: runs of up to four bytes from its literals, chosen to be rare among all the patterns.
+// grams: runs of up to six bytes from its literals, chosen to be rare among all the patterns.
 class LiteralIndex {
  public:
   explicit LiteralIndex(const std::vector<const Pattern*>& patterns);
