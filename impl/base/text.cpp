@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <unicode/uchar.h>
+#include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
@@ -94,6 +95,13 @@ std::optional<std::string> decode(std::string_view bytes, const std::string& cha
   std::string result;
   text.toUTF8String(result);
   return result;
+}
+
+std::string decode_text_file(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  int mark_size = 0;
+  const char* charset = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int>(bytes.size()), &mark_size, &status);
+  return decode(bytes.substr(mark_size), charset != nullptr ? charset : "UTF-8").value_or("");
 }
 
 bool is_utf8(std::string_view text) {

@@ -37,6 +37,8 @@ std::optional<Number> parse_number(std::string_view text) {
 
 // Bytes in the named charset as UTF-8, with U+FFFD for what is not valid. Nothing if the charset is unknown.
 std::optional<std::string> decode(std::string_view bytes, const std::string& charset);
+// A file that a person saved: in the charset that its byte-order mark names, else UTF-8.
+std::string decode_text_file(std::string_view bytes);
 bool is_utf8(std::string_view text);
 // Unicode simple case folding, so each character stays one character.
 std::string fold_case(std::string_view text);

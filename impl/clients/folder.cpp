@@ -19,13 +19,6 @@ std::string_view extension_for(payload::Kind kind) {
   return "";
 }
 
-Result<> make_folder(const Path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) return fail(Errc::failed, "cannot create {}: {}", folder.string(), error.message());
-  return {};
-}
-
 // False with EEXIST if the name is taken. NFS and some FUSE file systems lack the flag, and say EINVAL.
 bool rename_to_free_name(const Path& from, const Path& to) {
   if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;

@@ -224,9 +224,10 @@ void read_settings(Section& file, Settings& settings) {
     for (auto& host : settings.allow_private_hosts) host = read_host(fetch, "allow_private_hosts", host);
   });
   file.sections("clients", [&](auto& name, Section& client) { settings.clients.push_back(read_client(name, client)); });
-  file.section("engines", [&](Section& engines) {
-    for (const auto* name : {"race", "hoard"}) {
-      engines.section(name, [&](Section& engine) { settings.engines[name] = read_engine(engine, settings.clients); });
+  file.section("engines", [&](Section& all) {
+    for (const Engine engine : engines) {
+      all.section(name_of(engine),
+                  [&](Section& one) { settings.engines[engine] = read_engine(one, settings.clients); });
     }
   });
   file.section("sites", [&](Section& sites) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/engine.hpp"
 #include "base/error.hpp"
 #include "base/route.hpp"
 #include "base/time.hpp"
@@ -47,13 +48,14 @@ struct Settings {
   ListenAddress listen;
   std::string scripts_dir = "scripts";
   std::optional<bool> kill_switch;
+  std::string fallback_proxy;  // from the environment, for an engine that has none
   bool create_torrent_folder = false;
   std::string public_url;
   RssSettings rss;
   Millis host_quiet = 2s;
   Strings allow_private_hosts;
   std::vector<ClientSettings> clients;  // in the order of the file
-  std::map<std::string, EngineSettings> engines;
+  std::map<Engine, EngineSettings> engines;
   std::map<std::string, Fields> site_headers;  // by lower-case host
   WebhookSettings webhook;
 };

@@ -154,7 +154,7 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     head_ += "\r\n";
     close_after(time_to_send);
-    const std::array buffers{asio::const_buffer(asio::buffer(head_)), asio::buffer(is_head_ ? "" : body)};
+    const std::array<asio::const_buffer, 2> buffers{asio::buffer(head_), asio::buffer(is_head_ ? "" : body)};
     // The default condition would write 64 KiB at a time.
     const auto all_at_once = [](error_code error, std::size_t) {
       return error ? 0 : std::numeric_limits<std::size_t>::max();

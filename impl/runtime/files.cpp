@@ -16,7 +16,7 @@ tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path)
   return fail(Errc::failed, "cannot {} {}: {}", action, path.string(), cause.message());
 }
 
-Result<std::string> read_file(const Path& path) {
+Result<std::string> read_file(const Path& path, std::size_t max_bytes) {
   const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) return fail_with_errno("read", path);
   std::string contents;
@@ -24,6 +24,7 @@ Result<std::string> read_file(const Path& path) {
   while (const auto count = ::read(file.get(), block.data(), block.size())) {
     if (count < 0) return fail_with_errno("read", path);
     contents.append(block.data(), count);
+    if (contents.size() > max_bytes) return fail(Errc::invalid, "{} is larger than {} bytes", path.string(), max_bytes);
   }
   return contents;
 }
@@ -37,6 +38,13 @@ Result<> write_file(const Path& path, std::string_view contents, unsigned mode) 
     contents.remove_prefix(count);
   }
   if (::fsync(file.get()) != 0) return fail_with_errno("write", path);
+  return {};
+}
+
+Result<> make_folder(const Path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) return fail(Errc::failed, "cannot create {}: {}", folder.string(), error.message());
   return {};
 }
 

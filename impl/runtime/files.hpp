@@ -26,9 +26,11 @@ class Fd {
 // "cannot ACTION PATH: what errno says".
 tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path);
 
-Result<std::string> read_file(const Path& path);
+Result<std::string> read_file(const Path& path, std::size_t max_bytes = 64 << 20);
 // Creates or replaces the file, and returns once its contents are on disk.
 Result<> write_file(const Path& path, std::string_view contents, unsigned mode = 0666);
+// With the folders above it. One that exists is fine.
+Result<> make_folder(const Path& folder);
 // Returns once the folder's list of names is on disk.
 Result<> sync_folder(const Path& folder);
 

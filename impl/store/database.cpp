@@ -128,7 +128,7 @@ struct Database::State {
   std::filesystem::path file;
   std::mutex write_mutex;
   Sql writer;
-  std::optional<Batch> batch;
+  std::unique_ptr<Batch> batch;
   std::atomic<int> waiting_writers = 0;
   std::atomic<bool> failing = false;
 
@@ -176,7 +176,7 @@ Result<> Database::write_job(const PlainJob& job) {
   ++state.waiting_writers;
   std::unique_lock lock(state.write_mutex);
   --state.waiting_writers;
-  if (!state.batch) state.batch.emplace();
+  if (!state.batch) state.batch = std::make_unique<State::Batch>();
   const auto committed = state.batch->committed;
 
   Result<> result;

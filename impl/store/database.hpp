@@ -18,6 +18,8 @@ struct sqlite3_stmt;
 
 namespace weir::store {
 
+using Id = std::int64_t;
+
 // Marks bytes that are not text. They are read back as a std::string.
 struct Blob {
   std::string_view bytes;
@@ -121,7 +123,20 @@ class Sql {
     for (Rows rows = query(statement, values...); rows.next();) rows.read(all.emplace_back());
     return all;
   }
-  std::int64_t last_id() const;
+  // Every row, through the `read_row(Rows&, Row&)` that stands beside the type.
+  template <class Row, class... Values>
+  std::vector<Row> all(const char* statement, const Values&... values) {
+    std::vector<Row> found;
+    for (Rows rows = query(statement, values...); rows.next();) read_row(rows, found.emplace_back());
+    return found;
+  }
+  template <class Row, class... Values>
+  std::optional<Row> one(const char* statement, const Values&... values) {
+    std::optional<Row> found;
+    if (Rows rows = query(statement, values...); rows.next()) read_row(rows, found.emplace());
+    return found;
+  }
+  Id last_id() const;
   void run_script(const std::string& statements);
   bool in_transaction() const;
 

@@ -10,9 +10,10 @@ namespace {
 // Times are Unix seconds. The C++ structs beside this file explain the columns.
 constexpr std::array migrations{R"sql(
 CREATE TABLE facts (name TEXT PRIMARY KEY, value);
-INSERT INTO facts VALUES ('rules_revision', 0);
+INSERT INTO facts VALUES ('rules_revision', 0), ('last_item', 0);
 
-CREATE TABLE categories (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, save_path TEXT NOT NULL, mode INTEGER NOT NULL);
+CREATE TABLE categories (
+  id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, save_path TEXT NOT NULL, mode INTEGER NOT NULL);
 CREATE TABLE folders (path TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE host_holds (host TEXT PRIMARY KEY, until INTEGER NOT NULL) WITHOUT ROWID;
 
@@ -25,8 +26,7 @@ CREATE TABLE sources (
 CREATE TABLE scopes (url_hash BLOB PRIMARY KEY, scope BLOB NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE items (
-  id INTEGER PRIMARY KEY AUTOINCREMENT,
-  source_id INTEGER NOT NULL,
+  id INTEGER PRIMARY KEY, source_id INTEGER NOT NULL,
   read INTEGER NOT NULL, trimmed INTEGER NOT NULL, in_first_fetch INTEGER NOT NULL, date INTEGER NOT NULL,
   is_dated INTEGER NOT NULL, has_guid INTEGER NOT NULL, size INTEGER NOT NULL, title TEXT NOT NULL, guid TEXT NOT NULL,
   download_url TEXT NOT NULL, link TEXT NOT NULL, info_hash TEXT NOT NULL, author TEXT NOT NULL,
@@ -52,8 +52,7 @@ CREATE TABLE grabs (
 CREATE INDEX grabs_by_state ON grabs (state);
 CREATE INDEX grabs_by_rule ON grabs (rule_id, state);
 CREATE TABLE payloads (
-  grab_id INTEGER PRIMARY KEY REFERENCES grabs ON DELETE CASCADE, name TEXT NOT NULL, single_file INTEGER NOT NULL,
-  bytes BLOB NOT NULL);
+  grab_id INTEGER PRIMARY KEY, name TEXT NOT NULL, single_file INTEGER NOT NULL, bytes BLOB NOT NULL);
 CREATE TABLE ledger (key BLOB PRIMARY KEY, grab_id INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE events (

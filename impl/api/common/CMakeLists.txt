@@ -1,0 +1,1 @@
+weir_library(api_common PUBLIC weir_http)

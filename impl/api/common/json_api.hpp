@@ -1,0 +1,70 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "http/auth.hpp"
+#include "http/router.hpp"
+
+namespace weir::api {
+
+using Json = nlohmann::json;
+using Reply = Result<http::Response>;
+
+std::string dump(const Json& json);
+http::Response json_response(const Json& body, int status = 200);
+int status_of(const Error& error);
+// {"error": message}, masked.
+http::Response error_response(const Error& error, int status);
+
+template <class Range, class Shape>
+Json json_list(const Range& values, Shape shape) {
+  Json list = Json::array();
+  for (const auto& value : values) list.push_back(shape(value));
+  return list;
+}
+
+// Errc::invalid says that `what` is not JSON, or nests too deep.
+Result<Json> parse_json(std::string_view text, std::string_view what);
+// An object. An empty body is {}.
+Result<Json> json_body(const http::Request& request);
+
+// Nothing if the field is absent or null, and an error that names it if it has another type.
+template <class T>
+Result<std::optional<T>> field(const Json& object, const char* name) {
+  const auto found = object.find(name);
+  if (found == object.end() || found->is_null()) return std::nullopt;
+  try {
+    return found->get<T>();
+  } catch (const Json::type_error&) {
+    return fail(Errc::invalid, "{} has the wrong type: {}", name, found->type_name());
+  }
+}
+
+// The same, under either of two names.
+template <class T>
+Result<std::optional<T>> field(const Json& object, const char* name, const char* alias) {
+  return field<T>(object, object.contains(name) ? name : alias);
+}
+
+// The route's :id. One that is not a number names no `thing`.
+Result<std::int64_t> id_of(const http::Request& request, std::string_view thing);
+
+// Adds routes that need the admin's key or session, and that answer errors as {"error": message}.
+class JsonRoutes {
+ public:
+  JsonRoutes(http::Router& router, http::Auth& auth) : router_(router), auth_(auth) {}
+
+  template <class Service>
+  void add(const char* method, const char* pattern, Service& service,
+           Reply (*handler)(Service&, const http::Request&)) {
+    add(method, pattern, [&service, handler](const http::Request& request) { return handler(service, request); });
+  }
+  void add(const char* method, const char* pattern, std::function<Reply(const http::Request&)> handler);
+
+ private:
+  http::Router& router_;
+  http::Auth& auth_;
+};
+
+}  // namespace weir::api

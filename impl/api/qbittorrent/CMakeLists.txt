@@ -1,0 +1,1 @@
+weir_library(api_qbittorrent PUBLIC weir_api_common weir_polling)

@@ -1,0 +1,107 @@
+#include "api/v1/routes.hpp"
+
+#include "api/common/json_api.hpp"
+#include "base/secret.hpp"
+#include "delivery/review.hpp"
+
+namespace weir::api::v1 {
+namespace {
+
+using delivery::Decision;
+using http::Request;
+using polling::Pipeline;
+using store::GrabState;
+
+Json grab_json(const store::Grab& grab) {
+  constexpr std::array states{"queued", "pending", "delivered", "already", "refused", "dismissed"};
+  return {{"id", grab.id},
+          {"title", grab.title},
+          {"rule", grab.rule},
+          {"feed_id", grab.source_id ? Json(*grab.source_id) : Json()},
+          {"category", grab.options.category},
+          {"url_masked", mask_url(grab.link)},
+          {"info_hash", grab.info_hash},
+          {"size", grab.size},
+          {"state", states.at(static_cast<std::size_t>(grab.state))},
+          {"reason", grab.reason},
+          {"attempts", grab.attempts},
+          {"created_at", unix_seconds(grab.created_at)},
+          {"next_attempt", unix_seconds(grab.next_attempt)}};
+}
+
+Result<std::int64_t> count_parameter(const Request& request, std::string_view name, std::int64_t fallback) {
+  const auto text = request.parameter(name);
+  const auto count = text ? parse_number(*text).value_or(-1) : fallback;
+  if (count < 0) return fail(Errc::invalid, "{} must be a whole number, 0 or more", name);
+  return count;
+}
+
+template <GrabState State>
+Reply list_grabs(Pipeline& pipeline, const Request& request) {
+  const auto limit = TRY(count_parameter(request, "limit", 1000));
+  const auto offset = TRY(count_parameter(request, "offset", 0));
+  return json_response(TRY(pipeline.context.db.read([&](store::Sql& sql) {
+    return Json{{"total", store::count_grabs_in(sql, State)},
+                {"items", json_list(store::grabs_in(sql, State, limit, offset), grab_json)}};
+  })));
+}
+
+template <Decision Verdict>
+Reply decide_one(Pipeline& pipeline, const Request& request) {
+  return json_response(grab_json(TRY(delivery::decide_one(pipeline.outbox, TRY(id_of(request, "grab")), Verdict))));
+}
+
+template <Decision Verdict>
+Reply decide_all(Pipeline& pipeline, const Request& request) {
+  const Json body = TRY(json_body(request));
+  for (const auto& [key, value] : body.items()) {  // a misspelt filter would decide everything
+    if (key != "ids" && key != "rule" && key != "until")
+      return fail(Errc::invalid, "{} is not one of ids, rule and until", key);
+  }
+  delivery::ReviewFilter filter;
+  filter.ids = TRY(field<std::vector<store::Id>>(body, "ids"));
+  filter.rule = TRY(field<std::string>(body, "rule"));
+  filter.until = TRY(field<store::Id>(body, "until"));
+  const auto decided = TRY(delivery::decide_all(pipeline.outbox, filter, Verdict));
+  return json_response({{"decided", decided}});
+}
+
+Reply retry_grab(Pipeline& pipeline, const Request& request) {
+  return json_response(grab_json(TRY(pipeline.outbox.retry(TRY(id_of(request, "grab"))))));
+}
+
+Reply cancel_grab(Pipeline& pipeline, const Request& request) {
+  return json_response(grab_json(TRY(pipeline.outbox.cancel(TRY(id_of(request, "grab"))))));
+}
+
+Reply list_clients(Pipeline& pipeline, const Request& /*request*/) {
+  return json_response(json_list(pipeline.outbox.destinations().all(), [](const auto& destination) {
+    return Json{{"name", destination.name}, {"type", destination.type}};
+  }));
+}
+
+Reply test_client(Pipeline& pipeline, const Request& request) {
+  const auto* destination = pipeline.outbox.destinations().find(request.capture("name"));
+  if (destination == nullptr) return fail(Errc::not_found, "no client \"{}\"", request.capture("name"));
+  const auto version = destination->client->test();
+  if (!version) return error_response(version.error(), 502);
+  return json_response({{"name", destination->name}, {"version", *version}});
+}
+
+}  // namespace
+
+void add_routes(http::Router& router, http::Auth& auth, Pipeline& pipeline) {
+  JsonRoutes routes(router, auth);
+  routes.add("GET", "/api/v1/review", pipeline, list_grabs<GrabState::review>);
+  routes.add("POST", "/api/v1/review/queue", pipeline, decide_all<Decision::queue>);
+  routes.add("POST", "/api/v1/review/dismiss", pipeline, decide_all<Decision::dismiss>);
+  routes.add("POST", "/api/v1/review/:id/queue", pipeline, decide_one<Decision::queue>);
+  routes.add("POST", "/api/v1/review/:id/dismiss", pipeline, decide_one<Decision::dismiss>);
+  routes.add("GET", "/api/v1/outbox", pipeline, list_grabs<GrabState::queued>);
+  routes.add("POST", "/api/v1/outbox/:id/retry", pipeline, retry_grab);
+  routes.add("DELETE", "/api/v1/outbox/:id", pipeline, cancel_grab);
+  routes.add("GET", "/api/v1/clients", pipeline, list_clients);
+  routes.add("POST", "/api/v1/clients/:name/test", pipeline, test_client);
+}
+
+}  // namespace weir::api::v1

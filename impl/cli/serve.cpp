@@ -1,0 +1,83 @@
+#include "cli/serve.hpp"
+
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "api/common/health.hpp"
+#include "api/qbittorrent/routes.hpp"
+#include "api/rss/routes.hpp"
+#include "api/v1/routes.hpp"
+#include "base/secret.hpp"
+#include "config/data_dir.hpp"
+#include "http/server.hpp"
+#include "net/web_fetcher.hpp"
+#include "runtime/log.hpp"
+#include "runtime/system_clock.hpp"
+
+namespace weir::cli {
+namespace {
+
+void prepare_process() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past a size limit should fail, not kill
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 16384));
+    ::setrlimit(RLIMIT_NOFILE, &files);
+  }
+#ifdef M_ARENA_MAX
+  ::mallopt(M_ARENA_MAX, 2);  // or each short-lived thread leaves a heap of its own behind
+#endif
+}
+
+}  // namespace
+
+Result<> serve(const ServeOptions& options) {
+  prepare_process();
+  const auto data = TRY(config::DataDir::choose(options.data_dir));
+  const Path settings_file = config::choose_settings_file(options.config, data);
+  auto settings = TRY(config::load_settings(settings_file, !options.config.empty()));
+  if (!options.listen.empty()) settings.listen = TRY(config::parse_listen_address(options.listen));
+  const Fd lock = TRY(data.lock());
+  const auto api_key = TRY(data.api_key());
+  register_secret(api_key);
+  TRY(make_folder(data.downloads()));
+  const auto db = TRY(store::Database::open(data.database()));
+
+  const SystemClock clock;
+  Metrics metrics;
+  net::WebFetcher source_fetcher({settings.site_headers, settings.allow_private_hosts});
+  net::WebFetcher service_fetcher;
+  Tasks tasks;
+  const delivery::Context context{settings, clock, *db, tasks, metrics, source_fetcher, service_fetcher};
+  polling::Pipeline pipeline(context, TRY(delivery::Destinations::make(context, data.downloads())));
+
+  http::Auth auth(api_key, clock);
+  http::Router router;
+  api::add_health_routes(router, metrics, [&] { return db->check_writable(); });
+  api::rss::add_routes(router, auth, pipeline);
+  api::qbittorrent::add_routes(router, auth, pipeline);
+  api::v1::add_routes(router, auth, pipeline);
+  http::Server server(router, tasks);
+  const auto address = TRY(server.listen(settings.listen.host, settings.listen.port));
+
+  const auto stop = [&] {
+    pipeline.stop();
+    source_fetcher.stop();
+    service_fetcher.stop();
+  };
+  const auto started = pipeline.start();
+  if (started) {
+    log::info("weir {} keeps its data in {}", WEIR_VERSION, data.path.string());
+    if (!config::environment("WEIR_API_KEY")) log::info("the API key is in {}", data.api_key_file().string());
+    log::info("listening on {}", address);
+    server.run(stop);
+    log::info("stopping");
+  }
+  stop();
+  tasks.finish();
+  return started;
+}
+
+}  // namespace weir::cli

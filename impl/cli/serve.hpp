@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "base/error.hpp"
+
+namespace weir::cli {
+
+struct ServeOptions {
+  std::string config;
+  std::string data_dir;
+  std::string listen;
+};
+
+// Returns after SIGTERM or SIGINT.
+Result<> serve(const ServeOptions& options);
+
+}  // namespace weir::cli

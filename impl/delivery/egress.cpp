@@ -1,0 +1,73 @@
+#include "delivery/egress.hpp"
+
+#include <algorithm>
+
+#include "base/secret.hpp"
+#include "base/url.hpp"
+#include "net/interface.hpp"
+#include "store/sources.hpp"
+
+namespace weir::delivery {
+
+std::string WayOut::via() const {
+  Strings steps;
+  if (!route.interface.empty()) steps.push_back("interface " + route.interface);
+  if (!route.proxy.empty()) steps.push_back("proxy " + mask_url(route.proxy));
+  if (!steps.empty()) return join(steps, ", ");
+  return blocked ? "none" : "direct";
+}
+
+WayOut way_out(const config::Settings& settings, Engine engine) {
+  const auto found = settings.engines.find(engine);
+  const auto own = found == settings.engines.end() ? config::EngineSettings{} : found->second;
+  const bool armed = settings.kill_switch.value_or(
+      std::ranges::any_of(settings.engines, [](const auto& entry) { return !entry.second.route.is_direct(); }));
+
+  WayOut way{.engine = engine, .route = own.route};
+  if (armed && own.route.is_direct() && !own.direct) {
+    way.blocked = fmt::format("the kill switch is armed, and [engines.{}] has no interface, proxy or direct = true",
+                              name_of(engine));
+    return way;
+  }
+  if (way.route.proxy.empty()) way.route.proxy = settings.fallback_proxy;
+  if (way.route.interface.empty()) return way;
+  if (const auto usable = net::check_interface(way.route.interface); !usable) way.blocked = usable.error().message;
+  return way;
+}
+
+std::string host_of(std::string_view url) { return parse_url(url).value_or(Url{}).host; }
+
+Result<> Egress::restore_holds() {
+  const auto holds =
+      TRY(context_.db.write([&](store::Sql& sql) { return store::current_host_holds(sql, context_.clock.now()); }));
+  for (const auto& [host, until] : holds) pacer_.hold(host, until);
+  return {};
+}
+
+Result<net::Response> Egress::fetch(Engine engine, net::Request request) {
+  const WayOut way = way_out(context_.settings, engine);
+  if (way.blocked) {
+    return fail(Errc::conflict, "not fetched: the way out of engine {} is closed ({})", name_of(engine), *way.blocked);
+  }
+  const std::string host = host_of(request.url);
+  if (const Time until = pacer_.held_until(host); until > context_.clock.now()) {
+    return fail(Errc::unavailable, "not fetched: {} asked for a pause until {}", host, format_rfc3339(until));
+  }
+  request.route = way.route;
+  net::Response response = TRY(context_.source_fetcher.fetch(request));
+  if (response.ok() || response.status == 304 || is_magnet(response.url)) return response;
+  hold_if_asked(host, response);
+  return fail(Errc::failed, "{} answered {}", mask_url(request.url), response.status);
+}
+
+void Egress::hold_if_asked(const std::string& host, const net::Response& response) {
+  const auto asked = response.retry_after(context_.clock.now());
+  if (response.status != 429 && !(response.status == 503 && asked)) return;
+  const Time until =
+      std::chrono::ceil<Seconds>(context_.clock.instant()) + std::min<Seconds>(asked.value_or(1min), 24h);
+  pacer_.hold(host, until);
+  // Only a restart would miss it if this fails.
+  std::ignore = context_.db.write([&](store::Sql& sql) { store::save_host_hold(sql, host, pacer_.held_until(host)); });
+}
+
+}  // namespace weir::delivery

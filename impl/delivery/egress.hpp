@@ -1,0 +1,37 @@
+#pragma once
+
+#include "delivery/context.hpp"
+#include "net/pacer.hpp"
+
+namespace weir::delivery {
+
+struct WayOut {
+  Engine engine = Engine::race;
+  Route route;
+  std::optional<std::string> blocked;  // why nothing may leave
+
+  std::string via() const;
+};
+
+WayOut way_out(const config::Settings& settings, Engine engine);
+// The name that pacing goes by. Empty if the address has none.
+std::string host_of(std::string_view url);
+
+// Every request to a source goes through here: by its engine's way out, and never to a host that asked for a pause.
+class Egress {
+ public:
+  explicit Egress(const Context& context) : context_(context), pacer_(context.settings.host_quiet) {}
+
+  Result<> restore_holds();
+  // A 2xx, a 304 or a redirect to a magnet. Errc::conflict means that the way out is closed.
+  Result<net::Response> fetch(Engine engine, net::Request request);
+  net::Pacer& pacer() { return pacer_; }
+
+ private:
+  void hold_if_asked(const std::string& host, const net::Response& response);
+
+  const Context& context_;
+  net::Pacer pacer_;
+};
+
+}  // namespace weir::delivery

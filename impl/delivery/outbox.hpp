@@ -1,0 +1,88 @@
+#pragma once
+
+#include <set>
+
+#include "delivery/destinations.hpp"
+#include "delivery/egress.hpp"
+#include "delivery/journal.hpp"
+
+namespace weir::delivery {
+
+using Batch = std::vector<store::Id>;
+
+// Owns each queued grab until a client has it. The database is its only memory, so a crash loses nothing.
+//
+// A grab goes through two lanes: that of its link's host, which fetches the payload, and that of its client. A lane
+// works on one thing at a time and no lane waits for another. Thread-safe.
+class Outbox {
+ public:
+  // `on_articles_freed` is called when stored articles need judging again.
+  Outbox(const Context& context, Egress& egress, Destinations destinations, std::function<void()> on_articles_freed);
+
+  Result<> start();
+  // Starts nothing more. Lanes that are running end with the context's tasks.
+  void stop();
+
+  // Runs a job that changes grabs as one transaction, then announces what it did.
+  template <class Job>
+  auto transact(Job job) {
+    Effects effects;
+    auto result = context_.db.write([&](store::Sql& sql) {
+      Journal journal{sql, context_.clock.now(), effects};
+      return job(journal);
+    });
+    if (result) announce(effects);
+    return result;
+  }
+
+  // A manual download: goes past the ledger, waits for one attempt, and leaves nothing queued if that fails.
+  Result<store::Grab> deliver_now(store::Grab grab, const std::optional<payload::Payload>& payload = {});
+  // Returns once each due grab of the source has had its attempt, or after half a minute.
+  void await_attempts(store::Id source);
+  Result<store::Grab> retry(store::Id id);
+  Result<store::Grab> cancel(store::Id id);
+
+  Notifier& notifier() { return notifier_; }
+  const Destinations& destinations() const { return destinations_; }
+
+ private:
+  struct Lane {
+    Batch running;
+    bool was_idle = true;  // when the present turn began
+    int failures = 0;      // in a row, of the kind that pauses the whole lane
+    Instant paused_until;
+  };
+  struct LaneId {
+    bool is_client = false;
+    std::string name;
+    auto operator<=>(const LaneId&) const = default;
+  };
+
+  using Waiting = std::vector<std::pair<LaneId, store::Grab>>;
+
+  Millis turn();
+  Waiting waiting_grabs(store::Sql& sql) const;
+  Instant start_lanes(const Waiting& waiting);
+  void run_lane(const LaneId& id, const Batch& batch);
+  void watch_for_stuck(const Waiting& waiting);
+  void announce(const Effects& effects);
+
+  const Context& context_;
+  Egress& egress_;
+  Destinations destinations_;
+  std::function<void()> on_articles_freed_;
+
+  std::mutex mutex_;
+  std::condition_variable progress_;
+  std::map<LaneId, Lane> lanes_;
+  std::set<store::Id> busy_sources_;  // with a due grab, as of the last turn
+  std::uint64_t turns_begun_ = 0;
+  std::uint64_t turns_ended_ = 0;
+  std::map<std::string, std::optional<Result<store::Grab>>> manual_results_;  // by the grab's key
+  std::stop_source stop_;
+  bool told_stuck_ = false;
+  Notifier notifier_;
+  Ticker ticker_;
+};
+
+}  // namespace weir::delivery

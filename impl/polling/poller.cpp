@@ -1,0 +1,111 @@
+#include "polling/poller.hpp"
+
+#include "base/crypto.hpp"
+#include "base/secret.hpp"
+#include "base/url.hpp"
+#include "polling/merge.hpp"
+#include "polling/rule_pass.hpp"
+#include "runtime/log.hpp"
+
+namespace weir::polling {
+
+constexpr int failures_before_notice = 3;
+
+Result<> Poller::poll(store::Id id, std::stop_token stop) {
+  Engine engine{};
+  const auto asked = TRY(context_.db.read([&](store::Sql& sql) {
+    auto source = store::find_source(sql, id);
+    if (source) engine = rules_.current(sql)->engine_of_feed(sql, source->url);
+    return source;
+  }));
+  if (!asked) return {};
+  auto fetched = fetch(*asked, engine);
+  if (!fetched && stop.stop_requested()) return {};
+  context_.metrics.count({"weir_polls_total", "Polls of sources."}, {{"result", !fetched        ? "failed"
+                                                                                : fetched->feed ? "changed"
+                                                                                                : "unchanged"}});
+
+  return outbox_.transact([&](delivery::Journal& journal) {
+    auto source = store::find_source(journal.sql, id);
+    if (!source || source->url != asked->url) return;
+    source->last_poll = journal.now;
+    source->retry_at.reset();
+    fetched ? record_success(journal, *source, *std::move(fetched)) : record_failure(journal, *source, fetched.error());
+    store::save_source(journal.sql, *source);
+  });
+}
+
+Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine) {
+  net::Request request{.url = source.url};
+  if (!source.etag.empty()) request.headers.emplace_back("If-None-Match", source.etag);
+  if (!source.last_modified.empty()) request.headers.emplace_back("If-Modified-Since", source.last_modified);
+  const net::Response response = TRY(egress_.fetch(engine, request));
+  if (is_magnet(response.url))
+    return fail(Errc::failed, "{} redirects to a magnet, not to a feed", mask_url(source.url));
+  if (response.status == 304) {
+    if (request.headers.empty()) return fail(Errc::failed, "{} answered 304 to a plain request", mask_url(source.url));
+    return Fetched{std::nullopt, source.etag, source.last_modified, source.digest, response.from_local};
+  }
+  // Many trackers send no validators, and the same bytes again.
+  Fetched fetched{.etag = std::string(response.header("ETag")),
+                  .last_modified = std::string(response.header("Last-Modified")),
+                  .digest = sha256(response.body) + std::string(response.header("Content-Type")) +
+                            std::to_string(context_.settings.rss.max_articles),
+                  .from_local = response.from_local};
+  if (fetched.digest == source.digest) return fetched;
+  auto feed = feed::read_feed(response.body, {response.url, response.header("Content-Type")});
+  if (!feed) return fail(Errc::failed, "{}: {}", mask_url(source.url), feed.error().message);
+  fetched.feed = *std::move(feed);
+  return fetched;
+}
+
+void Poller::record_success(delivery::Journal& journal, store::Source& source, Fetched fetched) {
+  if (source.failures > 0) log::info("feed {} works again", source.path);
+  source.last_error.clear();
+  source.failures = 0;
+  source.is_local = fetched.from_local;
+  source.etag = fetched.etag;
+  source.last_modified = fetched.last_modified;
+  source.digest = fetched.digest;
+
+  std::vector<store::Headline> articles;
+  if (fetched.feed) {
+    source.title = fetched.feed->title;
+    articles = merge_articles(journal, source, std::move(fetched.feed->items), context_.settings.rss.max_articles);
+  }
+  source.primed = true;
+  if (std::exchange(source.needs_judging, false)) articles = store::unread_headlines_of(journal.sql, source.id, false);
+  // Those beyond max_articles were fetched too, so they are judged with each fetch.
+  for (auto& article : store::unread_headlines_of(journal.sql, source.id, true)) articles.push_back(std::move(article));
+  if (store::retry_grabs(journal.sql, source.id) > 0) journal.effects.fills_outbox = true;
+  offer_to_rules(context_, journal, *rules_.current(journal.sql), source, std::move(articles));
+}
+
+void Poller::record_failure(delivery::Journal& journal, store::Source& source, const Error& error) {
+  source.last_error = one_line(mask(error.message));
+  log::warning("feed {}: {}", source.path, source.last_error);
+  if (const Time until = egress_.pacer().held_until(delivery::host_of(source.url)); until > journal.now) {
+    // A server that keeps refusing with a short pause is not asked at that rate.
+    const Seconds backoff = source.failures == 0 ? 0s : 15s * (1 << std::min(source.failures, 16));
+    source.retry_at = std::max(until, journal.now + std::min(backoff, source.interval));
+  }
+  if (++source.failures == failures_before_notice) {
+    journal.effects.notices.push_back({delivery::Notice::Kind::source_failing, source.path, source.last_error});
+  }
+}
+
+Result<> Poller::judge_again(std::stop_token stop) {
+  for (const store::Id id : TRY(context_.db.read(store::sources_to_judge))) {
+    if (stop.stop_requested()) break;
+    TRY(outbox_.transact([&](delivery::Journal& journal) {
+      auto source = store::find_source(journal.sql, id);
+      if (!source || !std::exchange(source->needs_judging, false)) return;
+      store::save_source(journal.sql, *source);
+      offer_to_rules(context_, journal, *rules_.current(journal.sql), *source,
+                     store::unread_headlines_of(journal.sql, id, false));
+    }));
+  }
+  return {};
+}
+
+}  // namespace weir::polling

@@ -1,0 +1,58 @@
+#include "polling/rule_cache.hpp"
+
+#include <algorithm>
+
+#include "runtime/log.hpp"
+#include "store/categories.hpp"
+#include "store/rules.hpp"
+
+namespace weir::polling {
+namespace {
+
+std::vector<RuleSet::Entry> load_entries(store::Sql& sql, const RuleSet* earlier) {
+  std::unordered_map<std::int64_t, const RuleSet::Entry*> by_revision;
+  if (earlier != nullptr) {
+    for (const auto& entry : earlier->entries) by_revision[entry.revision] = &entry;
+  }
+  std::vector<RuleSet::Entry> entries;
+  for (const auto& [id, revision] : store::rule_revisions(sql)) {
+    if (const auto same = by_revision.find(revision); same != by_revision.end()) {
+      entries.push_back(*same->second);
+      continue;
+    }
+    const store::StoredRule stored = store::find_rule(sql, id).value();
+    if (const auto compiled = judge::CompiledRule::compile(stored.rule)) {
+      entries.push_back({id, revision, stored.last_old_item, *compiled});
+    } else {
+      log::error("rule {} no longer compiles, and takes nothing: {}", stored.rule.name, compiled.error().message);
+    }
+  }
+  std::ranges::sort(entries, {}, [](const auto& entry) {
+    return std::tie(entry.compiled->rule().priority, entry.compiled->rule().name);
+  });
+  return entries;
+}
+
+}  // namespace
+
+Engine RuleSet::engine_of_feed(store::Sql& sql, const std::string& url) const {
+  const auto* first = book.for_feed(url).first();
+  return first == nullptr ? Engine::race : store::category_or_default(sql, first->rule().add.category).mode;
+}
+
+std::shared_ptr<const RuleSet> RuleCache::current(store::Sql& sql) {
+  const auto revision = store::rules_revision(sql);
+  const std::lock_guard lock(mutex_);
+  if (latest_ && latest_->revision == revision) return latest_;
+
+  auto entries = load_entries(sql, latest_.get());
+  std::vector<std::shared_ptr<const judge::CompiledRule>> compiled;
+  compiled.reserve(entries.size());
+  for (const auto& entry : entries) compiled.push_back(entry.compiled);
+  const std::shared_ptr<RuleSet> made(
+      new RuleSet{.revision = revision, .entries = std::move(entries), .book = judge::RuleBook(compiled)});
+  for (const auto& rule : compiled) made->positions.emplace(rule.get(), made->positions.size());
+  return latest_ = made;
+}
+
+}  // namespace weir::polling

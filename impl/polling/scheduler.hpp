@@ -1,0 +1,63 @@
+#pragma once
+
+#include <set>
+
+#include "polling/poller.hpp"
+
+namespace weir::polling {
+
+// Decides when each source is polled. Thread-safe.
+class Scheduler {
+ public:
+  Scheduler(const delivery::Context& context, net::Pacer& pacer, Poller& poller)
+      : context_(context), pacer_(pacer), poller_(poller) {}
+
+  Result<> start();
+  // Starts nothing more. Polls that are running end with the context's tasks.
+  void stop();
+
+  // The source was added, edited or removed.
+  void source_changed(store::Id id);
+  // Some sources need judging again.
+  void rules_changed();
+
+  // Polls these ahead of the timed ones, unless they are being polled already. Returns how many were not.
+  std::size_t refresh(const std::vector<store::Source>& sources);
+  // The same, and returns when that is done. It does not wait out a poll that was running, or a long rate limit.
+  // Returns whether the poll is over.
+  bool refresh_and_wait(const store::Source& source);
+  // Those being polled, or about to be by a manual refresh.
+  std::set<store::Id> loading();
+
+ private:
+  struct Entry {
+    std::string host;
+    Instant due;
+    Instant not_before;      // after the database failed
+    bool is_wanted = false;  // by a manual refresh
+    bool is_timed = false;   // of the running poll
+    std::optional<Instant> running_since;
+    std::uint64_t polls_ended = 0;
+  };
+
+  Millis turn();
+  Result<> reload_changed();
+  Instant start_polls();
+  void run_poll(store::Id id, const std::string& host);
+  void run_judging();
+
+  const delivery::Context& context_;
+  net::Pacer& pacer_;
+  Poller& poller_;
+
+  std::mutex mutex_;
+  std::condition_variable poll_ended_;
+  std::map<store::Id, Entry> entries_;
+  std::set<store::Id> changed_;  // their entries are out of date
+  bool wants_judging_ = true;
+  bool is_judging_ = false;
+  std::stop_source stop_;
+  Ticker ticker_;
+};
+
+}  // namespace weir::polling

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "base/add_options.hpp"
+#include "base/time.hpp"
+#include "payload/payload.hpp"
+#include "store/database.hpp"
+
+namespace weir::store {
+
+// The numbers are stored.
+enum class GrabState {
+  queued = 0,     // in the outbox
+  review = 1,     // waits for a person
+  delivered = 2,  // a client took it
+  already = 3,    // a client had it, or another grab is the same thing
+  refused = 4,    // the thing itself is bad
+  dismissed = 5,  // a person said no
+};
+
+// Why a grab was last sent to review.
+enum class Hold { none = 0, backlog = 1, orphaned = 2, unreachable = 3 };
+
+// One wanted thing, from the verdict on. It outlives its item, its source and its rule.
+struct Grab {
+  Id id = 0;
+  GrabState state = GrabState::queued;
+  Hold hold = Hold::none;
+  std::string reason;       // why it waits or was not added
+  std::string key;          // tells a client's entry, or a staged file, to be this grab
+  std::string ledger_keys;  // of a manual download, which claims them only once it has worked
+  std::optional<Id> source_id;
+  std::optional<Id> item_id;
+  std::optional<Id> rule_id;  // none for a manual download
+  std::string rule;
+  bool is_backlog = false;
+  std::string title;
+  std::string link;
+  bool from_local = false;  // its link may lead to a local address
+  std::string info_hash;    // the feed's claim until there is a payload
+  std::int64_t size = 0;
+  AddOptions options;
+  Time created_at;
+  Time changed_at;  // when it entered its state
+  int attempts = 0;
+  Time next_attempt;
+  std::optional<payload::Kind> kind;  // set once the payload is kept
+  // While it is unsettled, these are the intent: this client may have it, at this path. Afterwards, where it went.
+  std::string client;
+  std::string client_path;
+
+  bool is_manual() const { return !rule_id; }
+  bool is_settled() const { return state != GrabState::queued && state != GrabState::review; }
+};
+void read_row(Rows& rows, Grab& grab);
+
+// Inserts it if its id is 0.
+void save_grab(Sql& sql, Grab& grab);
+void remove_grab(Sql& sql, Id id);
+std::optional<Grab> find_grab(Sql& sql, Id id);
+
+// Oldest first. A negative limit is none.
+std::vector<Grab> grabs_in(Sql& sql, GrabState state, std::int64_t limit = -1, std::int64_t offset = 0);
+std::int64_t count_grabs_in(Sql& sql, GrabState state);
+std::vector<Grab> grabs_of_rule(Sql& sql, Id rule, GrabState state);
+std::vector<Grab> queued_grabs_of_source(Sql& sql, Id source);
+// How many old articles the rule has taken by itself since then.
+std::int64_t count_backlog_taken(Sql& sql, Id rule, Time since);
+// For each torrent that a client was given or had, the first such grab.
+std::vector<Grab> delivered_torrents(Sql& sql);
+
+// Makes the waiting grabs of one source, or of all, due at once. Returns how many had to wait.
+std::int64_t retry_grabs(Sql& sql, std::optional<Id> source);
+// Returns how many delivered grabs changed. Waiting ones follow a new name, but keep one that is only removed.
+std::int64_t relabel_grabs(Sql& sql, const std::string& category, const std::string& new_name);
+
+void save_payload(Sql& sql, Grab& grab, const payload::Payload& payload);
+std::optional<payload::Payload> payload_of(Sql& sql, const Grab& grab);
+void remove_payload(Sql& sql, Id grab);
+
+}  // namespace weir::store

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "feed/feed.hpp"
+#include "store/grabs.hpp"
+#include "store/sources.hpp"
+
+// What was taken, as hashed keys that point to the grab which claimed them. Nothing is ever dropped from it.
+namespace weir::store::ledger {
+
+// Fixed-size keys, one after another. Two such lists are joined with +.
+using Keys = std::string;
+
+// The guid within the source's scope, the link, and with no guid the title and stated date, since links rotate.
+Keys keys_of(const Source& source, const feed::Item& item);
+Keys keys_of(const payload::Payload& payload);
+Keys keys_of_info_hash(const std::string& info_hash);
+
+// The grabs that hold these keys, in the order of the keys.
+std::vector<Grab> holders(Sql& sql, const Keys& keys);
+// Claims the keys that are free.
+void claim(Sql& sql, const Keys& keys, Id grab);
+// Claims them all.
+void take_over(Sql& sql, const Keys& keys, Id grab);
+
+}  // namespace weir::store::ledger
