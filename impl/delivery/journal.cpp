@@ -64,7 +64,10 @@ void Journal::hold_all(std::vector<Grab> grabs, store::Hold hold, const std::str
 
 void Journal::accept_payload(Grab& grab, const payload::Payload& payload) {
   const auto keys = store::ledger::keys_of(payload);
-  if (grab.title.empty()) grab.title = payload.name.empty() ? payload.info_hash : payload.name;
+  if (grab.title.empty()) {  // under the name that it had before, a folder knows a file that is still there
+    const auto earlier = store::ledger::holders(sql, keys);
+    grab.title = !earlier.empty() ? earlier.front().title : payload.name.empty() ? payload.info_hash : payload.name;
+  }
   grab.info_hash = payload.info_hash;
   if (grab.is_manual()) {
     grab.ledger_keys += keys;
