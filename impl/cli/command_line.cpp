@@ -25,6 +25,10 @@ int run(int argc, char** argv) {
       ->type_name("DIR");
   serve_command->add_option("--listen", serving.listen, "The address of the API (default: 127.0.0.1:8199)")
       ->type_name("HOST:PORT");
+  serve_command
+      ->add_flag("--search-only", serving.search_only,
+                 "Be a stateless Newznab replica on Redis (default: /config/*.yaml and 0.0.0.0:5076)")
+      ->excludes("--data-dir");
   serve_command->callback([&] { result = serve(serving); });
 
   InspectOptions inspecting;

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "api/common/health.hpp"
+#include "api/newznab/routes.hpp"
 #include "api/qbittorrent/routes.hpp"
 #include "api/rss/routes.hpp"
 #include "api/v1/routes.hpp"
@@ -31,17 +32,48 @@ void prepare_process() {
 #endif
 }
 
-}  // namespace
+// The address that is asked for on the command line, or in weir.toml, outranks that of the YAML files.
+Result<config::GatewaySettings> load_gateway(const Path& folder, const ServeOptions& options,
+                                             const config::Settings& settings) {
+  auto search = TRY(config::load_gateway_settings(folder, options.search_only, std::getenv));
+  if (search.log_level) log::set_level(*search.log_level);
+  if (!settings.public_url.empty()) search.public_url = settings.public_url;
+  if (!options.listen.empty()) search.listen = TRY(config::parse_listen_address(options.listen));
+  return search;
+}
 
-Result<> serve(const ServeOptions& options) {
-  prepare_process();
+Result<> serve_searches(const ServeOptions& options) {
+  const bool has_file = !options.config.empty();
+  const auto settings = has_file ? TRY(config::load_settings(options.config, true)) : config::Settings();
+  const auto search = TRY(load_gateway(has_file ? Path(options.config).parent_path() : "/config", options, settings));
+
+  const SystemClock clock;
+  Metrics metrics;
+  net::WebFetcher fetcher({settings.site_headers, settings.allow_private_hosts});
+  Tasks tasks;
+  const auto state = TRY(store::redis_state(search.redis_url, clock));
+  gateway::Gateway gateway(search, {fetcher, *state, clock, metrics, tasks});
+
+  http::Router router;
+  api::add_health_routes(router, metrics, [&] { return state->check(); });
+  api::newznab::add_routes(router, gateway, {search.client_keys, search.public_url});
+  http::Server server(router, tasks);
+  log::info("listening on {}", TRY(server.listen(search.listen.host, search.listen.port)));
+  server.run([&] { fetcher.stop(); });
+  tasks.finish();
+  return {};
+}
+
+Result<> serve_everything(const ServeOptions& options) {
   const auto data = TRY(config::DataDir::choose(options.data_dir));
   const Path settings_file = config::choose_settings_file(options.config, data);
   auto settings = TRY(config::load_settings(settings_file, !options.config.empty()));
   if (!options.listen.empty()) settings.listen = TRY(config::parse_listen_address(options.listen));
+  auto search = TRY(load_gateway(settings_file.parent_path(), options, settings));
   const Fd lock = TRY(data.lock());
   const auto api_key = TRY(data.api_key());
   register_secret(api_key);
+  search.client_keys.push_back(api_key);
   TRY(make_folder(data.downloads()));
   const auto db = TRY(store::Database::open(data.database()));
 
@@ -52,13 +84,18 @@ Result<> serve(const ServeOptions& options) {
   Tasks tasks;
   const delivery::Context context{settings, clock, *db, tasks, metrics, source_fetcher, service_fetcher};
   polling::Pipeline pipeline(context, TRY(delivery::Destinations::make(context, data.downloads())));
+  const auto state =
+      search.redis_url.empty() ? store::sqlite_state(*db, clock) : TRY(store::redis_state(search.redis_url, clock));
+  gateway::Gateway gateway(search, {source_fetcher, *state, clock, metrics, tasks});
 
   http::Auth auth(api_key, clock);
   http::Router router;
-  api::add_health_routes(router, metrics, [&] { return db->check_writable(); });
+  api::add_health_routes(router, metrics,
+                         [&] { return db->check_writable().and_then([&] { return state->check(); }); });
   api::rss::add_routes(router, auth, pipeline);
   api::qbittorrent::add_routes(router, auth, pipeline);
   api::v1::add_routes(router, auth, pipeline);
+  api::newznab::add_routes(router, gateway, {search.client_keys, search.public_url});
   http::Server server(router, tasks);
   const auto address = TRY(server.listen(settings.listen.host, settings.listen.port));
 
@@ -78,6 +115,13 @@ Result<> serve(const ServeOptions& options) {
   stop();
   tasks.finish();
   return started;
+}
+
+}  // namespace
+
+Result<> serve(const ServeOptions& options) {
+  prepare_process();
+  return options.search_only ? serve_searches(options) : serve_everything(options);
 }
 
 }  // namespace weir::cli

@@ -10,6 +10,7 @@ struct ServeOptions {
   std::string config;
   std::string data_dir;
   std::string listen;
+  bool search_only = false;
 };
 
 // Returns after SIGTERM or SIGINT.

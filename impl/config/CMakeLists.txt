@@ -1,1 +1,2 @@
-weir_library(config PUBLIC weir_runtime PRIVATE PkgConfig::tomlplusplus)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
+weir_library(config PUBLIC weir_runtime PRIVATE cctz PkgConfig::tomlplusplus PkgConfig::yaml)

@@ -15,8 +15,9 @@ namespace weir::feed {
 // Every text is trimmed, valid UTF-8 and legal in XML. An empty one was not stated: a blank item has not even a guid.
 struct Item {
   std::string title;
-  std::string guid;       // the identity: the stated id, else the download link, else the page, else the title
-  bool has_guid = false;  // whether the feed stated it
+  std::string guid;           // the identity: the stated id, else the download link, else the page, else the title
+  bool has_guid = false;      // whether the feed stated it
+  bool is_permalink = false;  // whether it stated isPermaLink="true"
   std::string download_url;
   std::string link;  // the item's page
   std::string description;

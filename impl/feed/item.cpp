@@ -122,7 +122,7 @@ class ItemReader {
       case Slot::link: return read_link(node, own);
       case Slot::title: return fill(*slot, own, plain_text_of(node));
       case Slot::content: return node.attribute("url") ? read_media(node) : fill(*slot, own, text_of(node));
-      case Slot::guid:
+      case Slot::guid: item_.is_permalink |= own && iequals(attribute_of(node, "isPermaLink"), "true"); [[fallthrough]];
       case Slot::comments: return fill(*slot, own, own ? text_of(node) : "");
       case Slot::season:
       case Slot::episode: return fill(*slot, own, own || is_podcast(node) ? text_of(node) : "");

@@ -1,1 +1,2 @@
-weir_library(store PUBLIC weir_feed weir_judge weir_payload weir_runtime PRIVATE SQLite::SQLite3)
+pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
+weir_library(store PUBLIC weir_feed weir_judge weir_payload weir_runtime PRIVATE PkgConfig::hiredis SQLite::SQLite3)

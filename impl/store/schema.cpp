@@ -58,6 +58,14 @@ CREATE TABLE ledger (key BLOB PRIMARY KEY, grab_id INTEGER NOT NULL) WITHOUT ROW
 CREATE TABLE events (
   id INTEGER PRIMARY KEY, at INTEGER NOT NULL, rule TEXT NOT NULL, title TEXT NOT NULL, info_hash TEXT NOT NULL,
   outcome INTEGER NOT NULL, detail TEXT NOT NULL);
+
+CREATE TABLE gateway_values (key TEXT PRIMARY KEY, expires INTEGER NOT NULL, value BLOB NOT NULL);  -- expires in ms
+CREATE INDEX gateway_values_by_expiry ON gateway_values (expires);
+CREATE TABLE gateway_cache (
+  start INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, expires INTEGER NOT NULL, value BLOB NOT NULL);
+CREATE INDEX gateway_cache_by_expiry ON gateway_cache (expires);
+CREATE TABLE gateway_spending (
+  budget TEXT, returns INTEGER, units INTEGER NOT NULL, PRIMARY KEY (budget, returns)) WITHOUT ROWID;
 )sql"};
 
 }  // namespace

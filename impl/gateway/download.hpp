@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gateway/tokens.hpp"
+
+namespace weir::gateway {
+
+// A checked NZB or torrent, or else where to send the client.
+struct Download {
+  std::string redirect;
+  Protocol protocol = Protocol::usenet;
+  std::string bytes;
+  std::string file_name;
+  Fields headers;  // the indexer's X-DNZB ones
+};
+
+// Spends one pull, however many addresses it has to try. A magnet that the indexer already gave is free.
+Outcome<Download> download(Indexer& indexer, const Ticket& ticket);
+
+}  // namespace weir::gateway
