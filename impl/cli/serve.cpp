@@ -82,11 +82,11 @@ Result<> serve_everything(const ServeOptions& options) {
   net::WebFetcher source_fetcher({settings.site_headers, settings.allow_private_hosts});
   net::WebFetcher service_fetcher;
   Tasks tasks;
-  const delivery::Context context{settings, clock, *db, tasks, metrics, source_fetcher, service_fetcher};
-  polling::Pipeline pipeline(context, TRY(delivery::Destinations::make(context, data.downloads())));
   const auto state =
       search.redis_url.empty() ? store::sqlite_state(*db, clock) : TRY(store::redis_state(search.redis_url, clock));
   gateway::Gateway gateway(search, {source_fetcher, *state, clock, metrics, tasks});
+  const delivery::Context context{settings, clock, *db, tasks, metrics, source_fetcher, service_fetcher};
+  polling::Pipeline pipeline(context, TRY(delivery::Destinations::make(context, data.downloads())));
 
   http::Auth auth(api_key, clock);
   http::Router router;

@@ -205,14 +205,14 @@ IndexerSettings read_indexer(Mapping& entry, IndexerSettings indexer) {
   register_url_secrets(indexer.url);
   read_budgets(entry, indexer);
   read_searching(entry, indexer);
-  read_proxy(entry, "proxyUrl", indexer.proxy);
+  read_proxy(entry, "proxyUrl", indexer.route.proxy);
   indexer.force_rebuild = entry.flag("forceGetnzbRebuild");
   if (entry.choice("downloadFunction", {"getnzb", "get"}) == 1) indexer.download_function = "get";
   indexer.redirect_downloads = entry.choice("downloadMode", {"proxy", "redirect"}) == 1;
   return indexer;
 }
 
-void read_indexers(Mapping file, Mapping keys, const IndexerSettings& defaults, GatewaySettings& settings) {
+void read_indexers(Mapping file, Mapping keys, GatewaySettings& settings) {
   settings.client_keys = keys.list("hydraApiKeys").value_or(Strings{});
   keys.require(!settings.client_keys.empty() && std::ranges::count(settings.client_keys, "") == 0, "hydraApiKeys",
                "must list at least one key for clients, and no empty one");
@@ -221,7 +221,7 @@ void read_indexers(Mapping file, Mapping keys, const IndexerSettings& defaults, 
 
   std::set<std::string> names;
   for (Mapping& entry : file.mappings("indexers")) {
-    IndexerSettings indexer = read_indexer(entry, defaults);
+    IndexerSettings indexer = read_indexer(entry, settings.defaults);
     entry.require(names.insert(indexer.name).second, "name", "is already another indexer's");
     const bool enabled = entry.flag("enabled", true);
     const std::string reference = entry.required("apiKeyRef");
@@ -234,8 +234,7 @@ void read_indexers(Mapping file, Mapping keys, const IndexerSettings& defaults, 
   }
 }
 
-// Returns what every indexer inherits.
-IndexerSettings read_app(Mapping& app, GatewaySettings& settings) {
+void read_app(Mapping& app, GatewaySettings& settings) {
   if (const auto level = app.choice("log_level", {"debug", "info", "warning", "error", "critical"})) {
     settings.log_level = std::min(log::Level(*level), log::Level::error);
   }
@@ -248,12 +247,11 @@ IndexerSettings read_app(Mapping& app, GatewaySettings& settings) {
   register_url_secrets(settings.redis_url);
   settings.dedupe_by_title = app.flag("dedupe_by_title");
 
-  IndexerSettings defaults;
+  IndexerSettings& defaults = settings.defaults;
   defaults.user_agent = app.text("user_agent").value_or(defaults.user_agent);
   defaults.page_size = app.number("max_results_per_indexer", 1, 10'000).value_or(defaults.page_size);
   read_cache_ttl(app, "cache_ttl_seconds", defaults.cache_ttl);
-  read_proxy(app, "global_proxy_url", defaults.proxy);
-  return defaults;
+  read_proxy(app, "global_proxy_url", defaults.route.proxy);
 }
 
 }  // namespace
@@ -274,12 +272,12 @@ Result<GatewaySettings> load_gateway_settings(const std::filesystem::path& folde
   app.text("app_config");  // allowed in the file, where it can change nothing
 
   GatewaySettings settings{.redis_url = is_replica ? "redis://localhost:6379/0" : ""};
-  const IndexerSettings defaults = read_app(app, settings);
+  read_app(app, settings);
   const Path home = app_file && !is_replica ? app_file->parent_path() : folder;
   const Path indexers_file = locate(app, "indexers_file", "indexers.yaml").value_or(home / "indexers.yaml");
   const Path keys_file = locate(app, "api_keys_file", "api-keys.yaml").value_or(home / "api-keys.yaml");
   app.refuse_unknown_keys();
-  if (configured) read_indexers(Mapping::load(indexers_file), Mapping::load(keys_file), defaults, settings);
+  if (configured) read_indexers(Mapping::load(indexers_file), Mapping::load(keys_file), settings);
   return settings;
 } catch (Error& fault) {
   return fail(std::move(fault));

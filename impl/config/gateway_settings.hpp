@@ -25,7 +25,7 @@ struct IndexerSettings {
   std::optional<Strings> search_types;  // else they are learnt
   std::vector<int> categories;          // empty is all
   int page_size = 100;
-  std::string proxy;
+  Route route;
   std::string user_agent = "stateless-hydra/0.1.0";
   bool force_rebuild = false;
   std::string download_function = "getnzb";
@@ -39,6 +39,7 @@ struct GatewaySettings {
   std::string public_url;
   std::string redis_url;  // empty is SQLite
   bool dedupe_by_title = false;
+  IndexerSettings defaults;               // what app.yaml gives every indexer
   std::vector<IndexerSettings> indexers;  // the enabled ones
   Strings client_keys;
 };

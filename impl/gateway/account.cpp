@@ -12,6 +12,12 @@ namespace {
 
 constexpr Seconds longest_pause = 24h;
 
+Fault spent_budget(Use use, Time until) {
+  return {Reason::budget, use == Use::hit ? "its API hits are spent" : "its downloads are spent", until};
+}
+
+}  // namespace
+
 // The path counts, because Jackett and Prowlarr serve many indexers with one key.
 std::string account_id(const config::IndexerSettings& indexer) {
   const auto url = parse_url(indexer.url).value_or(Url{.text = "://"});
@@ -19,12 +25,6 @@ std::string account_id(const config::IndexerSettings& indexer) {
   const auto path = address.substr(std::min(address.find('/', address.find("://") + 3), address.size()));
   return to_hex(hmac_sha256(indexer.key, url.origin().append(path)).substr(0, 8));
 }
-
-Fault spent_budget(Use use, Time until) {
-  return {Reason::budget, use == Use::hit ? "its API hits are spent" : "its downloads are spent", until};
-}
-
-}  // namespace
 
 Time return_time(const config::IndexerSettings& indexer, Time now) {
   if (indexer.rolling_window) return std::chrono::ceil<std::chrono::minutes>(now + 1s) + 24h;  // few distinct times
@@ -36,8 +36,8 @@ Time return_time(const config::IndexerSettings& indexer, Time now) {
   }
 }
 
-Account::Account(const config::IndexerSettings& indexer, store::SharedState& state, const Clock& clock)
-    : indexer_(indexer), state_(state), clock_(clock), id_(account_id(indexer)) {}
+Account::Account(const config::IndexerSettings& indexer, std::string id, store::SharedState& state, const Clock& clock)
+    : indexer_(indexer), state_(state), clock_(clock), id_(std::move(id)) {}
 
 std::string Account::key(const char* kind, Use use) const { return fmt::format("{}:{}:{}", kind, id_, label_of(use)); }
 

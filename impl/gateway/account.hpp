@@ -15,11 +15,14 @@ inline const char* label_of(Use use) { return use == Use::hit ? "api" : "nzb"; }
 // that it repeats counts the first time.
 Time return_time(const config::IndexerSettings& indexer, Time now);
 
-// The budgets and pauses of one key at one API address. They are all in the shared state, so any two Accounts for the
-// same address and key, in any process, are the same account. Thread-safe.
+// The same for the same API address and key, however the address is spelled.
+std::string account_id(const config::IndexerSettings& indexer);
+
+// The budgets and pauses of one key at one API address. They are all in the shared state, so any two Accounts with
+// one id, in any process, are the same account. Thread-safe.
 class Account {
  public:
-  Account(const config::IndexerSettings& indexer, store::SharedState& state, const Clock& clock);
+  Account(const config::IndexerSettings& indexer, std::string id, store::SharedState& state, const Clock& clock);
 
   const std::string& id() const { return id_; }
   std::int64_t limit(Use use) const { return use == Use::hit ? indexer_.hit_limit : indexer_.pull_limit; }

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/url.hpp"
-#include "payload/payload.hpp"
 
 namespace weir::gateway {
 namespace {
@@ -47,6 +46,7 @@ std::string stated_file_name(std::string_view disposition) {
 
 Download present(const Indexer& indexer, const Ticket& ticket, const net::Response& response, payload::Payload file,
                  const std::string& url) {
+  if (file.kind == payload::Kind::magnet) return {.redirect = std::move(file.bytes)};
   const bool is_nzb = file.kind == payload::Kind::nzb;
   const std::string_view ending = is_nzb ? ".nzb" : ".torrent";
   std::string name = stated_file_name(response.header("Content-Disposition"));
@@ -65,37 +65,50 @@ Download present(const Indexer& indexer, const Ticket& ticket, const net::Respon
   return result;
 }
 
+// One try at one address.
 struct Attempt {
-  Outcome<Download> outcome;
+  Outcome<payload::Payload> file;
+  net::Response response;
   bool is_wrong_address = false;  // the indexer is well, and says that this is no way to download
 };
 
-Attempt try_address(Indexer& indexer, const Ticket& ticket, const std::string& url, Millis deadline) {
+Attempt try_address(Indexer& indexer, const std::string& url, bool from_local, Millis deadline) {
   constexpr std::size_t max_file_bytes = 64 << 20;
-  if (is_magnet(url)) return {Download{.redirect = url}};
+  const auto failure = [&](const std::string& text) {
+    return fail(Fault(Reason::failed, indexer.redactor().clean_message(text)));
+  };
   net::Request request = indexer.request_for(url, deadline);
   request.max_bytes = max_file_bytes;
-  if (parse_url(url)->origin() != parse_url(indexer.settings().url).value_or(Url{}).origin()) {
-    request.reach = ticket.source.from_local ? net::Reach::anywhere : net::Reach::public_only;
+  if (parse_url(url).value_or(Url{}).origin() != parse_url(indexer.settings().url).value_or(Url{}).origin()) {
+    request.reach = from_local ? net::Reach::anywhere : net::Reach::public_only;
   }
-  auto response = indexer.services().fetcher.fetch(request);
-  if (!response)
-    return {fail(Fault(Reason::failed, "it " + indexer.redactor().clean_message(response.error().message)))};
-  if (is_magnet(response->url)) return {Download{.redirect = response->url}};
-
+  auto response = is_magnet(url) ? net::Response{.url = url} : indexer.services().fetcher.fetch(request);
+  if (!response) return {failure("it " + response.error().message)};
+  if (is_magnet(response->url)) {
+    auto magnet = payload::read_magnet(response->url);
+    if (!magnet) return {failure("its magnet " + magnet.error().message)};
+    return {*std::move(magnet)};
+  }
   auto file = payload::read_file(response->body);
-  if (file && response->ok()) return {present(indexer, ticket, *response, *std::move(file), url)};
+  if (file && response->ok()) return {*std::move(file), *std::move(response)};
   const auto document = feed::read_document(response->body);
   const auto* error = document ? std::get_if<feed::ApiError>(&*document) : nullptr;
   Fault fault = indexer.explain(*response, error, file ? "" : "its answer " + file.error().message, Use::pull);
   if (fault.reason == Reason::failed && (response->status == 404 || response->status == 410)) {
     fault = Fault(Reason::refused, fault.message, std::nullopt, no_such_item);
   }
-  const bool is_wrong_address = error != nullptr ? error->code / 100 == 2 : response->ok();
-  return {fail(std::move(fault)), is_wrong_address};
+  return {.file = fail(std::move(fault)),
+          .is_wrong_address = error != nullptr ? error->code / 100 == 2 : response->ok()};
 }
 
 }  // namespace
+
+Outcome<payload::Payload> pull(Indexer& indexer, const std::string& link, bool from_local) {
+  if (!is_magnet(link)) TRY(indexer.spend(Use::pull));
+  auto file = try_address(indexer, link, from_local, indexer.settings().timeout).file;
+  if (!file) indexer.counters().errors.Increment();
+  return file;
+}
 
 Outcome<Download> download(Indexer& indexer, const Ticket& ticket) {
   const Strings addresses = download_addresses(indexer, ticket);
@@ -109,9 +122,10 @@ Outcome<Download> download(Indexer& indexer, const Ticket& ticket) {
   const bool guid_is_a_guess = ticket.source.guid.find("://") != std::string::npos;
   std::optional<Fault> fault;
   for (const std::string& url : addresses) {
-    auto [outcome, is_wrong_address] = try_address(indexer, ticket, url, std::max(end - clock.instant(), 1ms));
-    if (outcome) return outcome;
-    fault = outcome.error();
+    auto [file, response, is_wrong_address] =
+        try_address(indexer, url, ticket.source.from_local, std::max(end - clock.instant(), 1ms));
+    if (file) return present(indexer, ticket, response, *std::move(file), url);
+    fault = file.error();
     if (fault->is_limit() || clock.instant() >= end || !(is_wrong_address || guid_is_a_guess)) break;
   }
   indexer.counters().errors.Increment();

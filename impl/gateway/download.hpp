@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gateway/tokens.hpp"
+#include "payload/payload.hpp"
 
 namespace weir::gateway {
 
@@ -15,5 +16,7 @@ struct Download {
 
 // Spends one pull, however many addresses it has to try. A magnet that the indexer already gave is free.
 Outcome<Download> download(Indexer& indexer, const Ticket& ticket);
+// The same for one address, with the file as it came.
+Outcome<payload::Payload> pull(Indexer& indexer, const std::string& link, bool from_local);
 
 }  // namespace weir::gateway

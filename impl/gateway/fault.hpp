@@ -14,7 +14,7 @@ struct Fault {
     limited,      // it said that a limit of its own is reached
     backoff,      // it failed a short while ago
     failed,
-    refused,  // it refused this one request, with `code`
+    refused,  // it refused this one request
     storage,
   };
 
@@ -32,7 +32,7 @@ struct Fault {
   Reason reason;
   std::string message;
   std::optional<Time> until;  // before this, asking again gives the same
-  int code;
+  int code;                   // of the Newznab error that it answered with, or 0
 };
 
 using Reason = Fault::Reason;

@@ -1,11 +1,16 @@
 #pragma once
 
-#include <list>
-
 #include "gateway/download.hpp"
 #include "gateway/search.hpp"
 
 namespace weir::gateway {
+
+// How a subscription reaches an indexer.
+struct Access {
+  std::string url;  // of the API, with no query
+  std::string key;
+  std::optional<Route> route;  // in place of the indexer's proxy
+};
 
 // Many indexers as one. Calls block, and any number of threads may call at once.
 class Gateway {
@@ -22,14 +27,29 @@ class Gateway {
   Outcome<Results> details(Protocol protocol, std::string_view id);
   Outcome<Download> download(std::string_view id);
 
+  // These three bypass the cache and the tokens. They share the budgets, pauses and settings of the indexer with the
+  // same origin and key, if there is one; where there are several, of the one with the same path.
+  Outcome<Listing> list(const Access& access, const Fields& query);
+  Outcome<feed::Caps> stated_caps(const Access& access);
+  Outcome<payload::Payload> pull(const Access& access, const std::string& link, bool from_local);
+
+  // Replaces the indexers that are not from the YAML files. Of each, the name, address, key and categories count.
+  void define_indexers(const std::vector<config::IndexerSettings>& defined);
+
  private:
-  Outcome<std::vector<Indexer*>> select(const Audience& audience);
-  Outcome<Indexer*> owner_of(std::string_view id);
+  Indexers all() const;
+  std::shared_ptr<Indexer> make_indexer(const Access& access, const Indexers& kin,
+                                        const config::IndexerSettings* defined = nullptr) const;
+  Outcome<Indexers> select(const Audience& audience) const;
+  Outcome<std::shared_ptr<Indexer>> owner_of(std::string_view id) const;
   void report_budgets();
 
   Services services_;
+  config::IndexerSettings defaults_;
   bool dedupe_by_title_;
-  std::list<Indexer> indexers_;
+  Indexers configured_;
+  mutable std::mutex mutex_;
+  Indexers all_;
   PageCache cache_;
 };
 

@@ -43,15 +43,14 @@ std::string protocol_key(const Account& account, Protocol protocol) {
 
 }  // namespace
 
-Indexer::Indexer(config::IndexerSettings settings, const Services& services)
+Indexer::Indexer(config::IndexerSettings settings, const Services& services, const std::string& account)
     : settings_(std::move(settings)),
       services_(services),
       redactor_(settings_.key),
-      account_(settings_, services.state, services.clock),
+      account_(settings_, account.empty() ? account_id(settings_) : account, services.state, services.clock),
       counters_(counters_for(settings_.name, services.metrics)) {}
 
-std::string Indexer::api_url(const Parameters& parameters) const {
-  Fields query(parameters.begin(), parameters.end());
+std::string Indexer::api_url(Fields query) const {
   if (!settings_.key.empty()) query.emplace_back("apikey", settings_.key);
   return settings_.url + (settings_.url.find('?') == std::string::npos ? '?' : '&') + encode_query(query);
 }
@@ -59,7 +58,7 @@ std::string Indexer::api_url(const Parameters& parameters) const {
 net::Request Indexer::request_for(std::string url, Millis deadline) const {
   return {.url = std::move(url),
           .headers = {{"User-Agent", settings_.user_agent}},
-          .route = {.proxy = settings_.proxy},
+          .route = settings_.route,
           .deadline = deadline,
           .max_bytes = max_answer_bytes};
 }
@@ -77,18 +76,18 @@ Fault Indexer::explain(const net::Response& response, const feed::ApiError* erro
       error != nullptr ? fmt::format("it answered error {}: {}", error->code, error->description)
       : response.ok()  ? std::string(complaint)
                        : fmt::format("it answered HTTP {}", response.status));
+  const int code = error != nullptr ? error->code : 0;
+  const bool is_about_request = (code >= 200 && code <= 203) || code == no_such_item;
+  Fault fault(is_about_request ? Reason::refused : Reason::failed, std::move(message));
   if (response.status == 429 || (error != nullptr && is_limit_error(*error))) {
-    return account_.pause(use, std::move(message), response.retry_after(services_.clock.now()));
+    fault = account_.pause(use, fault.message, response.retry_after(services_.clock.now()));
   }
-  if (error != nullptr && ((error->code >= 200 && error->code <= 203) || error->code == no_such_item)) {
-    return {Reason::refused, std::move(message), std::nullopt, error->code};
-  }
-  return {Reason::failed, std::move(message)};
+  fault.code = code;
+  return fault;
 }
 
-Outcome<feed::Document> Indexer::fetch_document(const Parameters& parameters, Millis deadline,
-                                                net::Response& response) {
-  auto fetched = services_.fetcher.fetch(request_for(api_url(parameters), deadline));
+Outcome<feed::Document> Indexer::fetch_document(const Fields& query, Millis deadline, net::Response& response) {
+  auto fetched = services_.fetcher.fetch(request_for(api_url(query), deadline));
   if (!fetched) return fail(Fault(Reason::failed, "it " + redactor_.clean_message(fetched.error().message)));
   response = *std::move(fetched);
   auto document = feed::read_document(response.body, {response.url, response.header("Content-Type")});
@@ -97,31 +96,45 @@ Outcome<feed::Document> Indexer::fetch_document(const Parameters& parameters, Mi
   return fail(explain(response, error, document ? "" : document.error().message, Use::hit));
 }
 
-Outcome<Page> Indexer::ask(const PageRequest& request, Millis deadline) {
+Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
   TRY(spend(Use::hit));
-  const bool is_search = request.parameters.at("t") != "details";
-  Parameters parameters = request.parameters;
-  if (is_search) parameters["limit"] = std::to_string(request.size);
-  if (request.offset > 0) parameters["offset"] = std::to_string(request.offset);
-
   const Instant start = services_.clock.instant();
   net::Response response;
-  auto document = fetch_document(parameters, deadline, response);
+  auto document = fetch_document(query, deadline, response);
   if (auto* feed = document ? std::get_if<feed::Feed>(&*document) : nullptr) {
     TRY(account_.note_success());
     heed_allowance(Use::hit, feed->hits);
     heed_allowance(Use::pull, feed->grabs);
-    Page page = make_page(std::move(*feed), request, settings_.protocol, response.from_local, redactor_);
-    TRY(learn_protocols(page));
-    return page;
+    return Listing{std::move(*feed), response.from_local};
   }
   counters_.errors.Increment();
-  Fault fault = document ? Fault(Reason::failed, "it answered with its caps") : document.error();
-  if (!is_search && response.status == 404) return fail(Fault(Reason::refused, fault.message, {}, no_such_item));
-  if (fault.reason != Reason::failed || (!is_search && response.ok())) return fail(std::move(fault));
-  const Seconds slow = penalty_for(services_.clock.instant() - start);
-  return fail(
-      account_.back_off(fault.message, std::max(slow, response.retry_after(services_.clock.now()).value_or(0s))));
+  const Fault fault = document ? Fault(Reason::failed, "it answered with its caps") : document.error();
+  // Many indexers that search well have no working details.
+  const bool is_details = find_field(query, "t") == "details";
+  if (is_details && response.status == 404) return fail(Fault(Reason::refused, fault.message, {}, no_such_item));
+  if (fault.reason != Reason::failed || (is_details && response.ok())) return fail(fault);
+  const Seconds asked_for = response.retry_after(services_.clock.now()).value_or(0s);
+  Fault paused = account_.back_off(fault.message, std::max(penalty_for(services_.clock.instant() - start), asked_for));
+  paused.code = fault.code;
+  return fail(std::move(paused));
+}
+
+Outcome<Page> Indexer::ask(const PageRequest& request, Millis deadline) {
+  Fields query(request.parameters.begin(), request.parameters.end());
+  if (request.parameters.at("t") != "details") query.emplace_back("limit", std::to_string(request.size));
+  if (request.offset > 0) query.emplace_back("offset", std::to_string(request.offset));
+  auto listing = TRY(list(query, deadline));
+  Page page = make_page(std::move(listing.feed), request, settings_.protocol, listing.from_local, redactor_);
+  TRY(learn_protocols(page));
+  return page;
+}
+
+Outcome<feed::Caps> Indexer::ask_caps(Millis deadline, net::Response& response) {
+  auto document = fetch_document({{"t", "caps"}}, deadline, response);
+  if (auto* caps = document ? std::get_if<feed::Caps>(&*document) : nullptr) return std::move(*caps);
+  Fault fault = document ? Fault(Reason::refused, "it answered with a feed, not with its caps") : document.error();
+  if (fault.reason == Reason::failed && response.ok()) fault.reason = Reason::refused;
+  return fail(std::move(fault));
 }
 
 void Indexer::heed_allowance(Use use, const feed::Allowance& allowance) {
@@ -164,15 +177,14 @@ std::shared_ptr<const Indexer::Abilities> Indexer::learn_abilities(const std::sh
   }
   const Instant start = services_.clock.instant();
   net::Response response;
-  auto document = fetch_document({{"t", "caps"}}, std::min<Millis>(settings_.timeout / 2, 10s), response);
-  if (auto* caps = document ? std::get_if<feed::Caps>(&*document) : nullptr) {
-    *next = {abilities_of(settings_, std::move(*caps)), true, services_.clock.instant() + 24h};
+  if (auto caps = ask_caps(std::min<Millis>(settings_.timeout / 2, 10s), response)) {
+    *next = {abilities_of(settings_, *std::move(caps)), services_.clock.instant() + 24h};
     return next;
   }
   // One that is down is asked again as soon as it may be searched. One that has no caps is in no hurry to get them.
   const bool is_down = response.status == 0 || response.status == 429 || response.status >= 500;
   const Instant now = services_.clock.instant();
-  next->expires = now + (is_down && !next->is_stated ? 2s + penalty_for(now - start) : 10min);
+  next->expires = now + (is_down ? 2s + penalty_for(now - start) : 10min);
   return next;
 }
 

@@ -16,12 +16,16 @@ struct Services {
   Tasks& tasks;
 };
 
+struct Listing {
+  feed::Feed feed;  // as it came, keys and all
+  bool from_local = false;
+};
+
 // One upstream server: every request to it is charged, classified and counted here. Thread-safe.
 class Indexer {
  public:
   struct Abilities {
     feed::Caps caps;  // see abilities_of()
-    bool is_stated = false;
     Instant expires;
   };
 
@@ -29,7 +33,8 @@ class Indexer {
     prometheus::Counter &hits, &pulls, &errors, &hit_limits, &pull_limits, &cache_hits, &cache_misses;
   };
 
-  Indexer(config::IndexerSettings settings, const Services& services);
+  // It has an account of its own unless it is given the id of another.
+  Indexer(config::IndexerSettings settings, const Services& services, const std::string& account = {});
 
   const config::IndexerSettings& settings() const { return settings_; }
   const Services& services() const { return services_; }
@@ -42,17 +47,21 @@ class Indexer {
   // False once its settings or its answers have shown that it has only the other protocol.
   Result<bool> may_serve(Protocol protocol);
 
-  // Spends a hit, whatever the cache holds. A failure makes the indexer back off.
+  // These two spend a hit, whatever the cache holds. A failure makes the indexer back off.
+  Outcome<Listing> list(const Fields& query, Millis deadline);
   Outcome<Page> ask(const PageRequest& request, Millis deadline);
 
-  std::string api_url(const Parameters& parameters) const;
+  // Free, and sent whatever is known or paused.
+  Outcome<feed::Caps> ask_caps(Millis deadline, net::Response& response);
+
+  std::string api_url(Fields query) const;
   net::Request request_for(std::string url, Millis deadline) const;
   Outcome<> spend(Use use);
   // What a response means that is not the one hoped for. A limit pauses `use`.
   Fault explain(const net::Response& response, const feed::ApiError* error, std::string_view complaint, Use use);
 
  private:
-  Outcome<feed::Document> fetch_document(const Parameters& parameters, Millis deadline, net::Response& response);
+  Outcome<feed::Document> fetch_document(const Fields& query, Millis deadline, net::Response& response);
   std::shared_ptr<const Abilities> learn_abilities(const std::shared_ptr<const Abilities>& known);
   Result<> learn_protocols(const Page& page);
   void heed_allowance(Use use, const feed::Allowance& allowance);

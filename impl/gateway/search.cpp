@@ -113,11 +113,11 @@ void in_parallel(Tasks& tasks, std::size_t count, const std::function<void(std::
   for (auto& one : running) one.get();
 }
 
-Outcome<Results> search_indexers(const std::vector<Indexer*>& indexers, const Query& query, Protocol protocol,
-                                 bool dedupe_by_title, PageCache& cache, const Services& services) {
+Outcome<Results> search_indexers(const Indexers& indexers, const Query& query, Protocol protocol, bool dedupe_by_title,
+                                 PageCache& cache, const Services& services) {
   std::vector<Walk> walks;
   walks.reserve(indexers.size());
-  for (Indexer* indexer : indexers) walks.emplace_back(*indexer);
+  for (const auto& indexer : indexers) walks.emplace_back(*indexer);
   Merge merge(walks.size(), protocol, query.selection, dedupe_by_title);
   for (auto wanted = merge.advance(); !wanted.empty(); wanted = merge.advance()) {
     in_parallel(services.tasks, wanted.size(), [&](std::size_t at) { walks[wanted[at]].step(query, protocol, cache); });

@@ -5,6 +5,8 @@
 
 namespace weir::gateway {
 
+using Indexers = std::vector<std::shared_ptr<Indexer>>;
+
 struct Absence {
   std::string indexer;
   Fault fault;
@@ -21,8 +23,8 @@ struct Results {
 };
 
 // Asks the indexers in parallel, each within its own timeout. It fails only if none of those that could have did.
-Outcome<Results> search_indexers(const std::vector<Indexer*>& indexers, const Query& query, Protocol protocol,
-                                 bool dedupe_by_title, PageCache& cache, const Services& services);
+Outcome<Results> search_indexers(const Indexers& indexers, const Query& query, Protocol protocol, bool dedupe_by_title,
+                                 PageCache& cache, const Services& services);
 
 // Runs `job(0)` to `job(count - 1)` at once, the last one on this thread.
 void in_parallel(Tasks& tasks, std::size_t count, const std::function<void(std::size_t)>& job);

@@ -13,7 +13,7 @@ struct Ticket {
 
 // A result as a client gets it.
 struct Offer {
-  Indexer* indexer;
+  std::shared_ptr<Indexer> indexer;
   std::shared_ptr<const Hit> hit;
   std::string id;  // INDEXER:TOKEN
 };

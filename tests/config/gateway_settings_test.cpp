@@ -58,8 +58,8 @@ indexers:
   ASSERT_EQ(settings.indexers.size(), 2);
   const auto &one = settings.indexers[0], &two = settings.indexers[1];
   EXPECT_TRUE(settings.dedupe_by_title);
-  EXPECT_EQ(std::tie(one.cache_ttl, one.proxy, one.reset_time), std::tuple(7s, "socks5://a:1", 4h + 30min));
-  EXPECT_EQ(std::tie(two.cache_ttl, two.proxy, two.timeout), std::tuple(0s, "http://b:2", 2500ms));
+  EXPECT_EQ(std::tie(one.cache_ttl, one.route.proxy, one.reset_time), std::tuple(7s, "socks5://a:1", 4h + 30min));
+  EXPECT_EQ(std::tie(two.cache_ttl, two.route.proxy, two.timeout), std::tuple(0s, "http://b:2", 2500ms));
 }
 
 TEST_F(GatewayFiles, AnErrorNamesTheLineAndTheKey) {

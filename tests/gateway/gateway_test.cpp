@@ -85,6 +85,18 @@ TEST_F(GatewayOverDays, OneAddressAndKeyAreOneBudgetUnderAnyName) {
   EXPECT_TRUE(search("b"));
 }
 
+TEST_F(GatewayOverDays, SubscriptionsAndDefinedIndexersDrawOnTheSameBudget) {
+  indexer.hit_limit = 2;
+  Gateway gateway = restarted();
+  gateway.define_indexers({{.name = "made:here", .url = indexer.url, .key = indexer.key}});
+  EXPECT_EQ(gateway.list({"http://one.example/rss", indexer.key}, {{"t", "search"}})->feed.items.size(), 1);
+  EXPECT_TRUE(gateway.download(gateway.search({.names = {"made_here"}}, {"search"})->offers.at(0).id));
+  EXPECT_EQ(search().error().reason, Reason::budget);
+  EXPECT_TRUE(gateway.list({indexer.url, "another-key"}, {{"t", "search"}}));
+  gateway.define_indexers({});
+  EXPECT_FALSE(gateway.has_indexer("made_here"));
+}
+
 TEST_F(GatewayOverDays, PausesGrowWithEachFailureAndASuccessEndsThat) {
   const auto fail_and_wait = [&](Seconds pause) {
     status = 500;
