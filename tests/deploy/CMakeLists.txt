@@ -1,0 +1,6 @@
+if(TARGET weir)
+  foreach(check IN ITEMS manifests metrics unprivileged)
+    add_test(NAME deploy-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${check} $<TARGET_FILE:weir>)
+    set_tests_properties(deploy-${check} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endif()
