@@ -3,53 +3,106 @@
 #include <CLI/CLI.hpp>
 
 #include "base/secret.hpp"
-#include "base/text.hpp"
-#include "cli/inspect.hpp"
-#include "cli/serve.hpp"
+#include "cli/call.hpp"
+#include "cli/help.hpp"
 
 namespace weir::cli {
+namespace {
+
+using Arguments = std::map<std::string, Strings>;
+
+void declare(CLI::App& app, const Option& option, Arguments& arguments) {
+  const std::string key = option.key();
+  if (option.value == Value::flag) {
+    const auto names = key == "--yes" ? "-y,--yes" : option.field != nullptr ? key + ",!--no-" + key.substr(2) : key;
+    app.add_flag_function(names,
+                          [&arguments, key](std::int64_t count) { arguments[key] = {count > 0 ? "true" : "false"}; });
+    return;
+  }
+  if (option.value == Value::list && option.is_positional()) {
+    // CLI11's own lists would read "[Group] Title [1080p]" as a list in brackets.
+    app.allow_extras()->final_callback([&app, &arguments, &option, key] {
+      bool takes_dashes = false;
+      for (const std::string& word : app.remaining()) {
+        if (word == "--" && !std::exchange(takes_dashes, true)) continue;
+        if (word.starts_with('-') && !takes_dashes) throw CLI::ExtrasError({word});
+        arguments[key].push_back(word);
+      }
+      if (option.name[0] != '[' && !arguments.contains(key)) throw CLI::RequiredError(key);
+    });
+    return;
+  }
+  auto* added = app.add_option(key, [&arguments, key](const Strings& values) {
+    arguments[key] = values;
+    return true;
+  });
+  added->required(option.is_positional() && option.name[0] != '[');
+  if (option.value == Value::list) added->take_all();
+
+  if (option.choices != nullptr) added->check(CLI::IsMember(split_list(option.choices, "|")));
+}
+
+int complain(const std::string& message, Exit status) {
+  std::fflush(stdout);
+  const Screen screen = Screen::of(2);
+  const Strings lines = split_list(mask(message), "\n");
+  for (const std::string& line : lines)
+    fmt::print(stderr, "{}{}\n", &line == lines.data() ? screen.paint({"weir: ", Style::red}) : "", one_line(line));
+  return static_cast<int>(status);
+}
+
+int run_command(const Command& command, Strings words) {
+  CLI::App app;
+  Arguments arguments;
+  for (const Option& option : command.options) declare(app, option, arguments);
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    fmt::print("{}", help_for(&command));
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    return complain(
+        fmt::format("{}\nUsage: {}\nSee \"weir {} --help\".", error.what(), usage_of(command), command.path),
+        Exit::usage);
+  }
+  Call call(command, std::move(arguments));
+  try {
+    const auto result = command.run(call);
+    if (!result) return complain(result.error().message, call.status());
+  } catch (const std::exception& fault) {
+    return complain(fault.what(), Exit::failed);
+  }
+  return std::fflush(stdout) == 0 ? 0 : complain("cannot write to standard output", Exit::failed);
+}
+
+}  // namespace
 
 int run(int argc, char** argv) {
-  CLI::App app("Weir follows feeds, and hands what your rules want to a download client exactly once.", "weir");
-  app.set_version_flag("--version", "weir " WEIR_VERSION);
-  app.require_subcommand(1);
-  app.failure_message(CLI::FailureMessage::help);
-  Result<> result;
-
-  ServeOptions serving;
-  auto* serve_command = app.add_subcommand("serve", "Run the daemon");
-  serve_command
-      ->add_option("--config", serving.config, "Settings (default: weir.toml in the data folder or in ~/.config/weir)")
-      ->type_name("FILE");
-  serve_command->add_option("--data-dir", serving.data_dir, "Where everything is stored (default: ~/.local/share/weir)")
-      ->type_name("DIR");
-  serve_command->add_option("--listen", serving.listen, "The address of the API (default: 127.0.0.1:8199)")
-      ->type_name("HOST:PORT");
-  serve_command
-      ->add_flag("--search-only", serving.search_only,
-                 "Be a stateless Newznab replica on Redis (default: /config/*.yaml and 0.0.0.0:5076)")
-      ->excludes("--data-dir");
-  serve_command->callback([&] { result = serve(serving); });
-
-  InspectOptions inspecting;
-  auto* inspect = app.add_subcommand("inspect", "Show how Weir reads something")->require_subcommand(1);
-  auto* feed = inspect->add_subcommand("feed", "List the items of a feed");
-  feed->add_option("source", inspecting.source, "A file, an http(s) address, or - for standard input")
-      ->required()
-      ->type_name("FILE|URL");
-  feed->add_option("--config", inspecting.config,
-                   "Settings whose route and site credentials an address is fetched with")
-      ->type_name("FILE");
-  feed->add_flag("--json", inspecting.json, "Print JSON");
-  feed->callback([&] { result = inspect_feed(inspecting); });
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+  Strings words(argv + 1, argv + argc);
+  if (!words.empty() && (words[0] == "--version" || words[0] == "version")) {
+    fmt::print("weir {}\n", WEIR_VERSION);
+    return 0;
   }
-  if (!result) fmt::print(stderr, "weir: {}\n", one_line(mask(result.error().message)));
-  return result ? 0 : 1;
+  if (!words.empty() && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const Command* command = take_command(words);
+  if (command != nullptr && command->run != nullptr) return run_command(*command, std::move(words));
+
+  const std::string group = command == nullptr ? "" : std::string(command->path) + ' ';
+  const bool wants_help = !words.empty() && (words[0] == "--help" || words[0] == "-h");
+  Strings listing = split_list(group + "list", " ");
+  const Command* list = take_command(listing);
+  if (!wants_help && list != nullptr && listing.empty() && (words.empty() || words[0].starts_with('-')))
+    return run_command(*list, std::move(words));
+  if (!wants_help && !words.empty())
+    return complain(fmt::format("there is no command \"{0}{1}\"\nSee \"weir {0}--help\". Options go after the command.",
+                                group, words[0]),
+                    Exit::usage);
+  fmt::print(wants_help ? stdout : stderr, "{}", help_for(command));
+  return static_cast<int>(wants_help ? Exit::done : Exit::usage);
 }
 
 }  // namespace weir::cli

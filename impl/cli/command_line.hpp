@@ -2,7 +2,7 @@
 
 namespace weir::cli {
 
-// Returns the exit status: 0, 1 when the command failed, 2 when the command line is wrong.
+// Returns the exit status, which is one of Exit.
 int run(int argc, char** argv);
 
 }  // namespace weir::cli

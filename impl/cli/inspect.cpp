@@ -1,8 +1,7 @@
-#include "cli/inspect.hpp"
-
 #include "api/common/json_api.hpp"
 #include "base/secret.hpp"
 #include "base/url.hpp"
+#include "cli/call.hpp"
 #include "config/data_dir.hpp"
 #include "delivery/egress.hpp"
 #include "feed/newznab.hpp"
@@ -10,6 +9,12 @@
 
 namespace weir::cli {
 namespace {
+
+struct InspectOptions {
+  std::string source;
+  std::string config;
+  bool json = false;
+};
 
 // By the default engine's way out, as the daemon would, so that a look at a feed leaks no more than a poll.
 Result<net::Response> fetch_like_daemon(const InspectOptions& options) {
@@ -52,9 +57,8 @@ void print_caps(const feed::Caps& caps, bool as_json) {
     fmt::print("  {:<10} {}\n", function, one_line(join(parameters, ", ")));
 }
 
-}  // namespace
-
-Result<> inspect_feed(const InspectOptions& options) {
+Result<> inspect_feed(Call& call) {
+  const InspectOptions options{call.text("SOURCE"), call.text("--config"), call.has("--json")};
   const auto document = TRY(load_document(options));
   if (const auto* error = std::get_if<feed::ApiError>(&document)) return fail(Errc::invalid, "{}", error->message());
   if (const auto* caps = std::get_if<feed::Caps>(&document)) {
@@ -77,6 +81,20 @@ Result<> inspect_feed(const InspectOptions& options) {
                item.download_url.empty() ? "none" : one_line(mask_url(item.download_url)));
   }
   return {};
+}
+
+}  // namespace
+
+Commands inspect_commands() {
+  const Option json{"--json", Value::flag, "Print JSON"};
+  return {{"inspect", "Show how Weir reads something"},
+          {"inspect feed",
+           "List the items of a feed",
+           inspect_feed,
+           {{"SOURCE", Value::path, "A file, an http(s) address, or - for standard input"},
+            {"--config", Value::path, "Settings whose route and site credentials an address is fetched with"},
+            json},
+           "weir inspect feed https://tracker.example.org/rss"}};
 }
 
 }  // namespace weir::cli

@@ -10,6 +10,7 @@
 #include "api/qbittorrent/routes.hpp"
 #include "api/rss/routes.hpp"
 #include "api/v1/routes.hpp"
+#include "api/v1/upkeep.hpp"
 #include "base/secret.hpp"
 #include "config/data_dir.hpp"
 #include "http/server.hpp"
@@ -96,8 +97,10 @@ Result<> serve_everything(const ServeOptions& options) {
   api::qbittorrent::add_routes(router, auth, pipeline);
   api::v1::add_routes(router, auth, pipeline);
   api::newznab::add_routes(router, gateway, {search.client_keys, search.public_url});
+  api::v1::add_upkeep_routes(router, auth, pipeline);
   http::Server server(router, tasks);
   const auto address = TRY(server.listen(settings.listen.host, settings.listen.port));
+  std::ignore = write_file(data.address_file(), address + '\n');  // a full disk should not stop the start
 
   const auto stop = [&] {
     pipeline.stop();

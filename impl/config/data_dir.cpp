@@ -9,6 +9,10 @@
 namespace weir::config {
 namespace {
 
+// Where weir.service keeps these.
+constexpr auto service_data = "/var/lib/weir";
+constexpr auto service_settings = "/etc/weir/weir.toml";
+
 std::optional<Path> xdg_folder(const char* variable, const char* under_home) {
   if (const auto own = environment(variable)) return Path(*own) / "weir";
   if (const auto home = environment("HOME")) return Path(*home) / under_home / "weir";
@@ -26,9 +30,16 @@ std::optional<std::string> environment(const char* name) {
 }
 
 Result<DataDir> DataDir::choose(const std::string& asked) {
-  const auto path = asked.empty() ? xdg_folder("XDG_DATA_HOME", ".local/share") : Path(asked);
+  const std::string named = asked.empty() ? environment("WEIR_DATA_DIR").value_or("") : asked;
+  const auto path = named.empty() ? xdg_folder("XDG_DATA_HOME", ".local/share") : Path(named);
   if (!path) return fail(Errc::invalid, "HOME is not set, so name a data folder with --data-dir");
   return DataDir{std::filesystem::absolute(*path).lexically_normal()};
+}
+
+Result<DataDir> DataDir::find(const std::string& asked) {
+  auto own = choose(asked);
+  const bool is_chosen = !asked.empty() || environment("WEIR_DATA_DIR") || (own && is_there(own->path));
+  return is_chosen || !is_there(service_data) ? own : DataDir{service_data};
 }
 
 Result<Fd> DataDir::lock() const {
@@ -54,6 +65,7 @@ Result<std::string> DataDir::api_key() const {
 
 Path choose_settings_file(const std::string& asked, const DataDir& data) {
   if (!asked.empty()) return asked;
+  if (data.path == service_data && is_there(service_settings)) return service_settings;
   const auto personal = xdg_folder("XDG_CONFIG_HOME", ".config").value_or(data.path) / "weir.toml";
   return !is_there(data.path / "weir.toml") && is_there(personal) ? personal : data.path / "weir.toml";
 }

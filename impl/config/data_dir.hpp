@@ -12,12 +12,15 @@ std::optional<std::string> environment(const char* name);
 struct DataDir {
   Path path;
 
-  // The one that was asked for, else weir under the XDG data folder.
+  // The one that was asked for, else WEIR_DATA_DIR, else weir under the XDG data folder.
   static Result<DataDir> choose(const std::string& asked);
+  // The same, but the system service's if this user has none and named none.
+  static Result<DataDir> find(const std::string& asked);
 
   Path database() const { return path / "weir.db"; }
   Path downloads() const { return path / "downloads"; }
   Path api_key_file() const { return path / "api-key"; }
+  Path address_file() const { return path / "address"; }  // where the daemon last listened
 
   // Creates the folder, and keeps other daemons out of it for as long as the result lives.
   Result<Fd> lock() const;

@@ -120,6 +120,7 @@ CurlForm set_body(CURL* easy, const Request& request) {
   if (request.body) {
     curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body->size()));
     curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request.body->data());
+    if (!request.method.empty()) curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request.method.c_str());
   }
   // When a reused connection dies unanswered, libcurl silently sends the request again.
   if (request.is_post()) curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, 1L);

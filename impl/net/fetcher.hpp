@@ -34,6 +34,7 @@ struct Request {
   Millis deadline = 30s;            // for the whole exchange, redirects included
   std::size_t max_bytes = 5 << 20;  // of the body, once decompressed
   bool follow_redirects = true;     // a POST never does
+  std::string method;               // replaces the word POST, for a request with a body
 
   bool is_post() const { return body || !parts.empty(); }
 };

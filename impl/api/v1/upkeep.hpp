@@ -1,0 +1,13 @@
+#pragma once
+
+#include "config/data_dir.hpp"
+#include "http/auth.hpp"
+#include "http/router.hpp"
+#include "polling/pipeline.hpp"
+
+namespace weir::api::v1 {
+
+// The routes about the daemon as a whole.
+void add_upkeep_routes(http::Router& router, http::Auth& auth, polling::Pipeline& pipeline);
+
+}  // namespace weir::api::v1

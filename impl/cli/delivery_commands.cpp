@@ -1,0 +1,213 @@
+#include "base/url.hpp"
+#include "cli/lookups.hpp"
+
+namespace weir::cli {
+namespace {
+
+// The grabs in review or in the outbox that ID and --rule leave.
+Result<Json> chosen_grabs(Call& call, const char* place) {
+  Json all = TRY(call.get(fmt::format("/api/v1/{}?limit={}", place, INT32_MAX))).at("items");
+  std::erase_if(all.get_ref<Json::array_t&>(), [&](const Json& grab) {
+    return call.has("--rule") && fold_case(text_at(grab, "rule")) != fold_case(call.text("--rule"));
+  });
+  if (!call.has("ID")) return all;
+  Json chosen = Json::array();
+  for (const auto& id : call.list("ID")) chosen.push_back(TRY(call.pick(all, id, place, {"id"})));
+  return chosen;
+}
+
+// Asks first, unless they were named one by one.
+Result<Json> confirmed_grabs(Call& call, const char* place, const char* verb) {
+  if (!call.has("ID") && !call.has("--all") && !call.has("--rule"))
+    return call.stop(Exit::usage, fmt::format("name ids, or add --rule or --all\nSee \"weir {} list\".", place));
+  Json grabs = TRY(chosen_grabs(call, place));
+  if (!call.has("ID") && !grabs.empty())
+    TRY(call.confirm(fmt::format("{} {}?", verb, counted(std::ssize(grabs), "download"))));
+  return grabs;
+}
+
+Result<> list_grabs(Call& call, const char* place, const Columns& columns, const char* if_empty) {
+  Json grabs = TRY(chosen_grabs(call, place));
+  const auto total = grabs.size();
+  const auto hidden = TRY(keep_first(call, grabs));
+  TRY(call.table({{"total", total}, {"items", grabs}}, grabs, columns, if_empty));
+  if (hidden > 0) call.say(fmt::format("{} more; --limit 0 shows all", hidden), Style::dim);
+  return {};
+}
+
+Result<> list_review(Call& call) {
+  return list_grabs(call, "review",
+                    {{"ID", "id"},
+                     {"SINCE", "created_at", Form::when},
+                     {"FROM", "rule"},
+                     {"SIZE", "size", Form::size},
+                     {"TITLE", "title"},
+                     {"WHY", "reason"}},
+                    "Nothing waits for review.");
+}
+
+template <bool Queues>
+Result<> decide(Call& call) {
+  Json ids = Json::array();
+  for (const Json& grab : TRY(confirmed_grabs(call, "review", Queues ? "Queue" : "Dismiss")))
+    ids.push_back(grab.at("id"));
+  const Json answer =
+      TRY(call.send("POST", Queues ? "/api/v1/review/queue" : "/api/v1/review/dismiss", {{"ids", ids}}));
+  return call.done(answer, (Queues ? "Queued " : "Dismissed ") + counted(number_at(answer, "decided"), "download"));
+}
+
+Cell outbox_state(const Json& grab) {
+  if (!text_at(grab, "progress").empty())
+    return {show_progress(number_at(grab, "progress/done"), number_at(grab, "progress/total")), Style::green};
+  return text_at(grab, "reason").empty() ? Cell{"on its way"} : Cell{text_at(grab, "reason"), Style::red};
+}
+
+Columns outbox_columns() {
+  return {{"ID", "id"},
+          {"FROM", "rule"},
+          {"TITLE", "title"},
+          {"TRIES", "attempts"},
+          {"NEXT", "next_attempt", Form::when},
+          {"STATE", outbox_state}};
+}
+
+Result<> list_outbox(Call& call) { return list_grabs(call, "outbox", outbox_columns(), "The outbox is empty."); }
+
+Result<> watch_outbox(Call& call) {
+  constexpr std::size_t most_rows = 15;
+  const bool redraws = call.screen.columns > 0 && !call.has("--json");
+  Json last;
+  for (std::size_t drawn = 0;; std::this_thread::sleep_for(500ms)) {
+    const Json page = TRY(call.get(fmt::format("/api/v1/outbox?limit={}", most_rows)));
+    if (!redraws && page == last) continue;
+    if (redraws && drawn > 0) fmt::print("\x1b[{}A\x1b[J", drawn);
+    TRY(call.table(page, page.at("items"), outbox_columns(), "The outbox is empty."));
+    std::fflush(stdout);
+    if (page.at("items").empty()) return {};
+    drawn = page.at("items").size() + 1;
+    last = page;
+  }
+}
+
+template <bool Retries>
+Result<> change_outbox(Call& call) {
+  Json changed = Json::array();
+  for (const Json& grab : TRY(confirmed_grabs(call, "outbox", Retries ? "Retry" : "Cancel"))) {
+    const auto route = "/api/v1/outbox/" + text_at(grab, "id");
+    auto answer = Retries ? call.send("POST", route + "/retry") : call.send("DELETE", route);
+    if (!answer && call.has("ID")) return fail(answer.error());
+    if (answer) changed.push_back(*answer);  // the others have left the outbox meanwhile, or are leaving it
+  }
+  return call.done(changed, (Retries ? "Retrying " : "Cancelled ") + counted(std::ssize(changed), "download"));
+}
+
+Result<> list_clients(Call& call) {
+  const Json clients = TRY(call.get("/api/v1/clients"));
+  return call.table(clients, clients, {{"CLIENT", "name"}, {"TYPE", "type"}}, "");
+}
+
+Result<> test_clients(Call& call) {
+  Json clients = TRY(call.get("/api/v1/clients"));
+  if (call.has("CLIENT")) clients = Json::array({TRY(call.pick(clients, call.text("CLIENT"), "client", {"name"}))});
+  std::int64_t failed = 0;
+  for (Json& client : clients) {
+    call.waiting_for = "Trying " + text_at(client, "name");
+    const auto answer = call.send("POST", "/api/v1/clients/" + percent_encode(text_at(client, "name")) + "/test");
+    client.update(answer ? *answer : Json{{"error", answer.error().message}});
+    failed += answer ? 0 : 1;
+    call.say(fmt::format("{}: {}", text_at(client, "name"),
+                         answer ? "ok, " + text_at(client, "version") : answer.error().message),
+             answer ? Style::green : Style::red);
+  }
+  TRY(call.done(clients, ""));
+  if (failed > 0)
+    return fail(Errc::failed, "{} failed\nMend [clients.NAME] in weir.toml, and restart the daemon.",
+                counted(failed, "client"));
+  return {};
+}
+
+Cell event_outcome(const Json& event) {
+  const std::string outcome = text_at(event, "outcome");
+  if (outcome == "applied") return {"delivered", Style::green};
+  return {outcome, outcome == "failed" ? Style::red : outcome == "held" ? Style::yellow : Style::dim};
+}
+
+Result<> list_activity(Call& call) {
+  const auto origin = [](const Json& event) {
+    const std::string name = text_at(event, "workflow_name");
+    return Cell{name.starts_with("RSS: ") ? name.substr(5) : name};
+  };
+  Json events = TRY(call.get("/api/workflows/activity")).at("activity");
+  std::erase_if(events.get_ref<Json::array_t&>(), [&](const Json& event) {
+    return (call.has("--failed") && text_at(event, "outcome") != "failed") ||
+           (call.has("--rule") && fold_case(origin(event).text) != fold_case(call.text("--rule")));
+  });
+  TRY(keep_first(call, events));
+  return call.table(events, events,
+                    {{"WHEN", "at", Form::when},
+                     {"FROM", origin},
+                     {"OUTCOME", event_outcome},
+                     {"TITLE", "torrent_name"},
+                     {"DETAIL", "detail"}},
+                    "Nothing has happened yet.");
+}
+
+Result<> list_keys(Call& call) {
+  const Json keys = TRY(call.get("/api/v1/keys"));
+  return call.table(keys, keys, {{"ID", "id"}, {"KEY", "name"}, {"SCOPES", "scopes"}},
+                    "There is only the admin key. Make another with \"weir key add NAME --scope read\".");
+}
+
+Result<> add_key(Call& call) {
+  Strings scopes = split_list(call.has("--scope") ? join(call.list("--scope"), ",") : "read", ",");
+  for (std::string& scope : scopes) scope.insert(0, scope.starts_with("api:") ? "" : "api:");
+  const Json key = TRY(call.send("POST", "/api/v1/keys", {{"name", call.text("NAME")}, {"scopes", scopes}}));
+  if (!call.has("--json"))
+    fmt::print(stderr, "The key has {}. It is shown only this once:\n", one_line(text_at(key, "scopes")));
+  return call.done(key, text_at(key, "token"));
+}
+
+Result<> remove_key(Call& call) {
+  const Json key = TRY(call.pick(TRY(call.get("/api/v1/keys")), call.text("KEY"), "key", {"id", "name"}));
+  TRY(call.confirm(fmt::format("Revoke key {}?", text_at(key, "name"))));
+  TRY(call.send("DELETE", "/api/v1/keys/" + text_at(key, "id")));
+  return call.done({{"removed", key.at("id")}}, "Revoked key " + text_at(key, "name"));
+}
+
+}  // namespace
+
+Commands delivery_commands() {
+  using enum Value;
+  const Option of_rule{"--rule", text, "Only those of this rule or subscription"};
+  const Options listing = Options{of_rule, limit_option} + remote_options();
+  const Options choosing =
+      Options{{"[ID...]", list, "Ids from the list"}, of_rule, {"--all", flag, "All that wait"}} + confirm_options();
+  return {{"review", "Decide on what waits for a person"},
+          {"review list", "List what waits, and why", list_review, listing, "weir review list --rule Lantern"},
+          {"review queue", "Download it", decide<true>, choosing,
+           "weir review queue 12 13\nweir review queue --rule Lantern"},
+          {"review dismiss", "Turn it down for good", decide<false>, choosing, "weir review dismiss --all"},
+          {"outbox", "See what is on its way to a client"},
+          {"outbox list", "List what is on its way, and what holds it up", list_outbox, listing, "weir outbox list"},
+          {"outbox watch", "Show the progress of downloads until the outbox is empty", watch_outbox, remote_options(),
+           "weir outbox watch"},
+          {"outbox retry", "Try again now", change_outbox<true>, choosing, "weir outbox retry --all --yes"},
+          {"outbox cancel", "Give up on it for good", change_outbox<false>, choosing, "weir outbox cancel 12"},
+          {"activity", "Show what was delivered, skipped, held or failed", list_activity,
+           Options{{"--failed", flag, "Only failures"}} + listing, "weir activity --failed"},
+          {"client", "List and try the download clients of weir.toml"},
+          {"client list", "List the clients", list_clients, remote_options(), "weir client list"},
+          {"client test", "Have the daemon sign in to clients", test_clients,
+           Options{{"[CLIENT]", text, "Its name (default: all)"}} + remote_options(), "weir client test seedbox"},
+          {"key", "Make and revoke API keys that have fewer rights"},
+          {"key list", "List the keys", list_keys, remote_options(), "weir key list"},
+          {"key add", "Make a key, and print it once", add_key,
+           Options{{"NAME", text, "What it is for"},
+                   {"--scope", list, "read (the default), intake, queue, config, secrets, admin, metrics or *"}} +
+               remote_options(),
+           "weir key add assistant --scope config --scope queue"},
+          {"key remove", "Revoke a key", remove_key, Options{{"KEY", text, "Its id or name"}} + confirm_options(),
+           "weir key remove assistant"}};
+}
+
+}  // namespace weir::cli

@@ -1,0 +1,60 @@
+#include "cli/lookups.hpp"
+
+#include "base/crypto.hpp"
+
+namespace weir::cli {
+
+Result<Json> find_feed(Call& call, const std::string& wanted) { return TRY(find_feeds(call, {wanted})).at(0); }
+
+Result<Json> find_feeds(Call& call, const Strings& wanted) {
+  const Json all = TRY(call.get("/api/rss/feeds"));
+  Json found = wanted.empty() ? all : Json::array();
+  for (const auto& one : wanted) found.push_back(TRY(call.pick(all, one, "feed", {"id", "path", "name", "url"})));
+  return found;
+}
+
+Result<Json> find_rule(Call& call, const std::string& wanted) {
+  return call.pick(TRY(call.get("/api/rss/rules")), wanted, "rule", {"name"});
+}
+
+Result<Json> find_category(Call& call, const std::string& wanted) {
+  return call.pick(TRY(call.get("/api/categories")), wanted, "category", {"name"});
+}
+
+Result<Json> find_indexer(Call& call, const std::string& wanted) {
+  return call.pick(TRY(call.get("/api/v1/indexers")), wanted, "indexer", {"name", "id"});
+}
+
+Json with_article_id(Json article, const Json& feed) {
+  article["id"] = to_hex(sha256(text_at(feed, "id") + ':' + text_at(article, "guid"))).substr(0, 8);
+  article["feed"] = feed.at("path");
+  article["feed_id"] = feed.at("id");
+  return article;
+}
+
+Cell article_state(const Json& article) {
+  const std::string outcome = text_at(article, "taken/outcome");
+  if (outcome.empty()) return article.value("read", false) ? Cell{"read", Style::dim} : Cell{"new"};
+  return {fmt::format("{}: {}", text_at(article, "taken/rule"), outcome),
+          outcome.starts_with("refused") ? Style::red : Style::green};
+}
+
+Columns article_columns(bool with_feed) {
+  Columns columns{{"ID", "id"},
+                  {"DATE", "date", Form::when},
+                  {"SIZE", "size", Form::size},
+                  {"STATE", article_state},
+                  {"TITLE", "title"}};
+  if (with_feed) columns.insert(columns.begin() + 1, {"FEED", "feed"});
+  return columns;
+}
+
+Result<std::int64_t> keep_first(Call& call, Json& list) {
+  const auto limit = TRY(call.number("--limit", call.has("--json") ? 0 : 50));
+  const auto extra = static_cast<std::int64_t>(list.size()) - limit;
+  if (limit <= 0 || extra <= 0) return 0;
+  list.erase(list.begin() + limit, list.end());
+  return extra;
+}
+
+}  // namespace weir::cli

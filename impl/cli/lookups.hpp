@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/call.hpp"
+
+// What several groups of commands look up or show.
+namespace weir::cli {
+
+// By id, path, name or address.
+Result<Json> find_feed(Call& call, const std::string& wanted);
+// With none wanted, all.
+Result<Json> find_feeds(Call& call, const Strings& wanted);
+Result<Json> find_rule(Call& call, const std::string& wanted);
+Result<Json> find_category(Call& call, const std::string& wanted);
+Result<Json> find_indexer(Call& call, const std::string& wanted);
+
+// Adds feed, feed_id, and an id that is short enough to type and, unlike a guid, holds no passkey.
+Json with_article_id(Json article, const Json& feed);
+Cell article_state(const Json& article);
+Columns article_columns(bool with_feed);
+
+inline constexpr Option limit_option{"--limit", Value::number,
+                                     "How many to show; 0 is all (default: 50, or all in JSON)"};
+// Cuts the list to --limit, and returns how many went.
+Result<std::int64_t> keep_first(Call& call, Json& list);
+
+}  // namespace weir::cli
