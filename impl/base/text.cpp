@@ -7,17 +7,25 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <cstring>
 
 namespace weir {
 namespace {
 
 char lower_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 
-bool is_ascii(std::string_view text) {
-  unsigned char bits = 0;
-  for (const char c : text) bits |= c;
-  return bits < 0x80;
+// Eight bytes at a time.
+std::size_t ascii_length(std::string_view text) {
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    if ((word & 0x8080808080808080) != 0) break;
+  }
+  while (at < text.size() && U8_IS_SINGLE(text[at])) ++at;
+  return at;
 }
+
+bool is_ascii(std::string_view text) { return ascii_length(text) == text.size(); }
 
 template <class Map>
 std::string map_characters(std::string_view text, Map map) {
@@ -90,6 +98,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 std::optional<std::string> decode(std::string_view bytes, const std::string& charset) {
+  if (iequals(charset, "UTF-8") && is_utf8(bytes)) return std::string(bytes);
   const icu::UnicodeString text(bytes.data(), static_cast<int>(bytes.size()), charset.c_str());
   if (text.isBogus()) return std::nullopt;
   std::string result;
@@ -107,7 +116,9 @@ std::string decode_text_file(std::string_view bytes) {
 bool is_utf8(std::string_view text) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
   UChar32 character = 0;
-  for (std::size_t at = 0; at < text.size() && character >= 0;) U8_NEXT(bytes, at, text.size(), character);
+  for (std::size_t at = 0; character >= 0 && (at += ascii_length(text.substr(at))) < text.size();) {
+    U8_NEXT(bytes, at, text.size(), character);
+  }
   return character >= 0;
 }
 

@@ -81,8 +81,8 @@ class DateReader {
     std::size_t digits = 0;
   };
 
-  static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-  static bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80) != 0; }
+  static constexpr auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  static constexpr auto is_letter = [](char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80) != 0; };
 
   template <class Test>
   std::string_view take_while(Test test) {
@@ -99,7 +99,9 @@ class DateReader {
 
   Number take_number() {
     const auto digits = take_while(is_digit);
-    return {parse_number<int>(digits).value_or(0), digits.size()};
+    Number number{0, digits.size()};
+    for (const char digit : digits.substr(0, 9)) number.value = number.value * 10 + (digit - '0');
+    return number;
   }
 
   bool read_part() {

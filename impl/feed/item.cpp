@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include "base/url.hpp"
 #include "feed/date.hpp"
@@ -23,7 +22,7 @@ enum class Slot {
 std::optional<Slot> slot_of(std::string_view name) {
   using enum Slot;
   // clang-format off
-  static const std::unordered_map<std::string, Slot> slots{
+  static constexpr std::pair<std::string_view, Slot> slots[] = {
       {"title", title}, {"guid", guid}, {"id", guid}, {"link", link}, {"comments", comments},
       {"description", description}, {"summary", description}, {"content", content}, {"encoded", content},
       {"author", author}, {"creator", author}, {"category", category}, {"subject", category},
@@ -34,8 +33,10 @@ std::optional<Slot> slot_of(std::string_view name) {
       {"language", language}, {"season", season}, {"episode", episode}, {"duration", duration},
       {"enclosure", enclosure}, {"attr", attribute}, {"torrent", container}, {"group", container}};
   // clang-format on
-  const auto found = slots.find(lower(name));
-  return found == slots.end() ? std::nullopt : std::optional(found->second);
+  for (const auto& [known, slot] : slots) {
+    if (known.size() == name.size() && known[0] == (name[0] | 0x20) && iequals(known, name)) return slot;
+  }
+  return std::nullopt;
 }
 
 // The ways in which an item can offer its download, best first.
@@ -66,14 +67,14 @@ class ItemReader {
  public:
   ItemReader(pugi::xml_node element, const Scope& scope)
       : scope_(scope), base_(base_of(element, scope.base)), own_prefix_(prefix_of(element.name())) {
-    for (const auto child : element) read_element(child, false);
+    for (auto child = element.first_child(); child; child = child.next_sibling()) read_element(child, false);
   }
 
   Item finish() && {
     item_.title = take(Slot::title);
-    item_.link = resolve_link(take(Slot::link), base_);
-    item_.comments = resolve_link(take(Slot::comments), base_);
-    item_.image = resolve_link(take(Slot::image), base_);
+    item_.link = absolute(take(Slot::link));
+    item_.comments = absolute(take(Slot::comments));
+    item_.image = absolute(take(Slot::image));
     item_.description = take(text(Slot::description).empty() ? Slot::content : Slot::description);
     item_.author = take(Slot::author);
     item_.category = take(Slot::category);
@@ -87,7 +88,8 @@ class ItemReader {
     choose_size();
     choose_info_hash();
     item_.has_guid = !text(Slot::guid).empty();
-    item_.guid = item_.has_guid ? take(Slot::guid) : item_.download_url.empty() ? item_.title : item_.download_url;
+    item_.guid = take(Slot::guid);
+    if (!item_.has_guid) item_.guid = item_.download_url.empty() ? item_.title : item_.download_url;
     return std::move(item_);
   }
 
@@ -98,13 +100,20 @@ class ItemReader {
   };
 
   std::string& text(Slot slot) { return texts_[static_cast<std::size_t>(slot)].value; }
-  std::string take(Slot slot) { return std::move(text(slot)); }
+  std::string&& take(Slot slot) { return std::move(text(slot)); }
+  std::string absolute(std::string&& link) const {
+    return link.empty() || link.starts_with("https://") || link.starts_with("http://") ? std::move(link)
+                                                                                       : resolve_link(link, base_);
+  }
   std::string_view attribute(std::string_view name) const { return find_field(item_.attributes, name).value_or(""); }
 
   // The first value wins, but the format's own element outranks an extension's of the same name.
-  void fill(Slot slot, bool own, std::string value) {
+  void fill(Slot slot, bool own, std::string&& value) {
     Text& known = texts_[static_cast<std::size_t>(slot)];
-    if (!value.empty() && (known.value.empty() || (own && !known.own))) known = {std::move(value), own};
+    if (!value.empty() && (known.value.empty() || (own && !known.own))) {
+      known.value = std::move(value);
+      known.own = own;
+    }
   }
 
   void read_element(pugi::xml_node node, bool nested) {
@@ -140,6 +149,8 @@ class ItemReader {
   }
 
   void read_attribute(pugi::xml_node node) {
+    constexpr std::size_t usual_count = 16;
+    item_.attributes.reserve(usual_count);
     auto name = lower(attribute_of(node, "name"));
     if (!name.empty()) item_.attributes.emplace_back(std::move(name), attribute_of(node, "value"));
   }
@@ -156,12 +167,12 @@ class ItemReader {
   }
 
   void read_enclosure(pugi::xml_node node, std::string_view url_attribute) {
-    std::string url = resolve_link(attribute_of(node, url_attribute), base_);
+    std::string url = absolute(attribute_of(node, url_attribute));
     std::string type = lower(attribute_of(node, "type"));
     const Offer kind = type.starts_with("application/x-bittorrent") ? Offer::torrent
                        : is_image(url, type)                        ? Offer::image
                                                                     : Offer::enclosure;
-    if (kind == Offer::image) fill(Slot::image, false, url);
+    if (kind == Offer::image) fill(Slot::image, false, std::string(url));
     if (type == "application/x-nzb" && item_.nzb_url.empty()) item_.nzb_url = url;
     note_length(kind, attribute_of(node, "length"));
     offer(kind, std::move(url), std::move(type));
@@ -169,7 +180,7 @@ class ItemReader {
 
   // Media RSS also lists posters and players, which are not the item's file.
   void read_media(pugi::xml_node node) {
-    std::string url = resolve_link(attribute_of(node, "url"), base_);
+    std::string url = absolute(attribute_of(node, "url"));
     std::string type = lower(attribute_of(node, "type"));
     const std::string kind = type.empty() ? lower(attribute_of(node, "medium")) : type;
     if (is_image(url, kind)) return fill(Slot::image, false, std::move(url));

@@ -119,7 +119,7 @@ Result<pugi::xml_node> parse_xml(std::string_view bytes, std::string_view conten
   const std::string charset = charset_of(bytes, content_type);
   auto decoded = bytes.empty() ? "" : decode(bytes, charset);
   if (!decoded) return fail(Errc::failed, "the document is in an unknown charset, \"{}\"", charset);
-  std::string& text = *decoded;
+  std::string& text = document.text = *std::move(decoded);
   if (text.find('\0') != nowhere) std::erase(text, '\0');
   escape_bare_brackets(text);
 
@@ -129,9 +129,11 @@ Result<pugi::xml_node> parse_xml(std::string_view bytes, std::string_view conten
   // References stay as they are until a text is read, since pugixml knows neither HTML's nor which are illegal.
   constexpr unsigned options = pugi::parse_cdata | pugi::parse_ws_pcdata | pugi::parse_eol;
   const std::size_t start = root.data() - 1 - text.data();
-  const auto parsed = document.tree.load_buffer(text.data() + start, *end - start, options, pugi::encoding_utf8);
+  const auto parsed =
+      document.tree.load_buffer_inplace(text.data() + start, *end - start, options, pugi::encoding_utf8);
   if (parsed) return document.tree.document_element();
-  const auto line = std::ranges::count(std::string_view(text).substr(0, start + parsed.offset), '\n') + 1;
+  const std::string intact = decode(bytes, charset).value();  // the parser has written over some line ends
+  const auto line = std::ranges::count(std::string_view(intact).substr(0, start + parsed.offset), '\n') + 1;
   return fail(Errc::failed, "the XML is broken at line {}: {}", line, lower(parsed.description()));
 }
 

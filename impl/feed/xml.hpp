@@ -8,6 +8,7 @@
 namespace weir::feed {
 
 struct XmlDocument {
+  std::string text;  // the tree points into it
   pugi::xml_document tree;
   bool declares_entities = false;
 };

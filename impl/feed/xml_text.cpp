@@ -55,14 +55,27 @@ std::size_t append_special(std::string& text, std::string_view raw, bool has_ref
   return 1;
 }
 
+// Controls, "&", and the first byte of U+FFFE and U+FFFF.
+constexpr auto is_special = [](unsigned char c) { return ((c < 0x20) + (c == '&') + (c == 0xef)) != 0; };
+
+std::size_t ordinary_length(std::string_view raw) {
+  constexpr std::size_t block = 16;  // a fixed length lets the compiler test them all at once
+  std::size_t at = 0;
+  for (; at + block <= raw.size(); at += block) {
+    unsigned char found = 0;
+    for (std::size_t next = 0; next < block; ++next) found |= is_special(raw[at + next]);
+    if (found != 0) break;
+  }
+  return std::find_if(raw.begin() + at, raw.end(), is_special) - raw.begin();
+}
+
 void append_clean(std::string& text, std::string_view raw, bool has_references) {
-  const auto is_special = [](unsigned char c) { return c < 0x20 || c == '&' || c == 0xef; };
-  while (true) {
-    const auto* special = std::find_if(raw.begin(), raw.end(), is_special);
-    text.append(raw.begin(), special);
-    if (special == raw.end()) return;
-    raw.remove_prefix(special - raw.begin());
-    raw.remove_prefix(append_special(text, raw, has_references));
+  if (raw.size() > text.capacity()) text.reserve(raw.size());
+  while (!raw.empty()) {
+    const std::size_t length = ordinary_length(raw);
+    text.append(raw.data(), length);
+    raw.remove_prefix(length);
+    if (!raw.empty()) raw.remove_prefix(append_special(text, raw, has_references));
   }
 }
 
@@ -77,7 +90,10 @@ std::string_view prefix_of(std::string_view name) { return name.substr(0, name.f
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-bool is_named(pugi::xml_node node, std::string_view name) { return iequals(local_name(node.name()), name); }
+bool is_named(pugi::xml_node node, std::string_view name) {
+  const char* own = node.name();
+  return *own != 0 && iequals(local_name(own), name);
+}
 
 pugi::xml_node child_named(pugi::xml_node node, std::string_view name) {
   return node.find_child([&](pugi::xml_node child) { return is_named(child, name); });
@@ -85,9 +101,13 @@ pugi::xml_node child_named(pugi::xml_node node, std::string_view name) {
 
 std::string attribute_of(pugi::xml_node node, std::string_view name) {
   std::string text;
-  const auto is_wanted = [&](pugi::xml_attribute attribute) { return iequals(local_name(attribute.name()), name); };
-  append_clean(text, node.find_attribute(is_wanted).value(), true);
-  return trimmed(std::move(text));
+  for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
+    const std::string_view own = attribute.name();
+    if (own.size() < name.size() || (own != name && !iequals(local_name(own), name))) continue;
+    append_clean(text, attribute.value(), true);
+    return trimmed(std::move(text));
+  }
+  return text;
 }
 
 std::string text_of(pugi::xml_node node) {
@@ -100,7 +120,7 @@ std::string text_of(pugi::xml_node node) {
 }
 
 std::string plain_text_of(pugi::xml_node node) {
-  if (!attribute_of(node, "type").ends_with("html") || attribute_of(node, "type") == "xhtml") return text_of(node);
+  if (const std::string type = attribute_of(node, "type"); type != "html" && type != "text/html") return text_of(node);
   const std::string html = text_of(node);
   std::string text;
   bool first = true;
