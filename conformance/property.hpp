@@ -3,6 +3,7 @@
 // For property-based cases only: rapidcheck is slow to compile.
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include "conformance/conform.hpp"
 
