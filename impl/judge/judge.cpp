@@ -21,7 +21,7 @@ Result<std::unique_ptr<const Pattern>> compile_filter(std::string_view field, co
 std::string spell(Episode episode) { return fmt::format("S{:02}E{:02}", episode.season, episode.number); }
 
 std::optional<std::string> key_of(const release::Name& name) {
-  if (!name.episodes.empty()) return spell({name.season, name.episodes.front()});
+  if (!name.episodes.empty()) return spell({*name.season, name.episodes.front()});
   if (!name.air_date) return std::nullopt;
   return format_rfc3339(std::chrono::sys_days(*name.air_date)).substr(0, 10);
 }
@@ -31,11 +31,11 @@ bool is_same_key(const std::string& stored, const std::string& key) {
   if (stored == key) return true;
   if (stored.size() == 6 && stored[0] == 'S' && stored[3] == 'E') return false;  // Weir's own spelling needs no parse
   const bool is_crossed = stored.find_first_not_of("0123456789") == stored.find('x');
-  return key_of(release::parse_name(is_crossed ? "S" + replace_all(stored, "x", "E") : stored)) == key;
+  return key_of(release::parse_plain_name(is_crossed ? "S" + replace_all(stored, "x", "E") : stored)) == key;
 }
 
 std::optional<Rejection> check_smart_filter(const History& history, std::string_view title) {
-  const release::Name name = release::parse_name(title);
+  const release::Name name = release::parse_plain_name(title);
   const auto key = key_of(name);
   if (!key || name.proper || name.repack) return std::nullopt;
   const std::string series = release::series_key(name.title);
@@ -75,8 +75,8 @@ std::optional<Rejection> CompiledRule::check_title(std::string_view title) const
     return rejection("mustNotContain", rule_.must_not_contain, match);
   }
   if (episodes_.empty()) return std::nullopt;
-  const release::Name name = release::parse_name(title);
-  if (std::ranges::any_of(name.episodes, [&](int number) { return episodes_.has({name.season, number}); })) return {};
+  const release::Name name = release::parse_plain_name(title);
+  if (std::ranges::any_of(name.episodes, [&](int number) { return episodes_.has({*name.season, number}); })) return {};
   return Rejection{"episodeFilter", rule_.episode_filter, name.episodes.empty() ? "no episode number" : *key_of(name)};
 }
 
@@ -93,7 +93,7 @@ std::optional<Rejection> check_history(const Rule& rule, const History& history,
 }
 
 std::optional<EpisodeKey> episode_key(std::string_view title) {
-  const release::Name name = release::parse_name(title);
+  const release::Name name = release::parse_plain_name(title);
   auto key = key_of(name);
   if (!key) return std::nullopt;
   return EpisodeKey{std::move(*key), release::series_key(name.title)};

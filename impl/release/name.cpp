@@ -4,67 +4,22 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.hpp"
-#include "release/tokens.hpp"
+#include "release/reading.hpp"
+#include "release/wrapping.hpp"
 
 namespace weir::release {
 namespace {
 
 constexpr std::size_t max_name_bytes = 1024;
 constexpr int max_episodes_in_range = 30;
-
-// A season and an episode number, and the token after them.
-struct Marker {
-  int season;
-  int episode;
-  int end;
-};
-
-bool is_year(int number) { return number >= 1900 && number <= 2099; }
-
-bool is_separator(std::string_view gap) { return gap.find_first_not_of(" ._-+") == std::string_view::npos; }
-
-// S01E05, s1.e5, S01 - E05, S01xE05, S01EP05, and ShowS01E05 when it is written in full.
-std::optional<Marker> lettered_marker(const Tokens& tokens, int at) {
-  const Token s = tokens[at], season = tokens[at + 1], e = tokens[at + 2], episode = tokens[at + 3];
-  if (!season.is_number() || !season.is_glued() || !episode.is_number() || !episode.is_glued()) return std::nullopt;
-  if (!(e.is("e") || e.is("ep") || e.is("xe")) || !is_separator(e.gap)) return std::nullopt;
-  const bool ends_a_word = s.text.ends_with('S') && season.text.size() == 2 && e.is_glued();
-  if (!s.is("s") && !ends_a_word) return std::nullopt;
-  return Marker{season.number, episode.number, at + 4};
-}
-
-// 1x05 and 1×05, but neither 1920x1080 nor the sound and codec of DD5.1x264.
-std::optional<Marker> crossed_marker(const Tokens& tokens, int at) {
-  const Token season = tokens[at];
-  if (!season.is_number(2) || (at > 0 && season.is_glued())) return std::nullopt;
-  const bool has_letter = tokens[at + 1].is("x") && tokens[at + 1].is_glued() && tokens[at + 2].is_glued();
-  const int last = has_letter ? at + 2 : at + 1;
-  const Token episode = tokens[last];
-  if (!episode.is_number() || !(has_letter || episode.gap == "×")) return std::nullopt;
-  const bool follows_sound = season.gap == "." && tokens[at - 1].is_number(1);
-  if (follows_sound && episode.number >= 264 && episode.number <= 266) return std::nullopt;
-  return Marker{season.number, episode.number, last + 1};
-}
-
-// What continues a marker: E02, x02, -E03, -03 (but not -720p or -10bit), or a whole marker of the same season.
-std::optional<Marker> next_marker(const Tokens& tokens, const Marker& last) {
-  const int at = last.end;
-  const Token first = tokens[at], second = tokens[at + 1];
-  if (!is_separator(first.gap)) return std::nullopt;
-  if (const auto whole = lettered_marker(tokens, at)) return whole;
-  if (const auto whole = crossed_marker(tokens, at)) return whole;
-  if ((first.is("e") || (first.is("x") && first.is_glued())) && second.is_number() && second.is_glued()) {
-    return Marker{last.season, second.number, at + 2};
-  }
-  if (first.gap == "-" && first.is_number() && !second.is_glued()) return Marker{last.season, first.number, at + 1};
-  return std::nullopt;
-}
+constexpr std::array<std::string_view, 7> source_names{"", "cam", "tv", "dvd", "webrip", "webdl", "bluray"};
 
 // Returns the token where the episodes begin. The lettered form is the surer one, wherever it stands.
-std::optional<int> read_episodes(const Tokens& tokens, Name& name) {
+std::optional<int> read_plain_episodes(const Tokens& tokens, Name& name) {
   for (const auto read_marker : {lettered_marker, crossed_marker}) {
     for (int at = 0; at < tokens.size(); ++at) {
       auto marker = read_marker(tokens, at);
@@ -84,36 +39,12 @@ std::optional<int> read_episodes(const Tokens& tokens, Name& name) {
   return std::nullopt;
 }
 
-// 2026.09.21 or 21.09.2026; 09.21.2026 where it can be nothing else.
-std::optional<std::chrono::year_month_day> date_at(const Tokens& tokens, int at) {
-  Token year = tokens[at], month = tokens[at + 1], day = tokens[at + 2];
-  if (month.gap != day.gap || month.gap.size() != 1 || !(is_separator(month.gap) || month.gap == "/")) return {};
-  if (!is_year(year.number)) {
-    std::swap(year, day);
-    if (day.text.size() != 2 || month.text.size() != 2) return std::nullopt;
-    if (month.number > 12) std::swap(month, day);
-  }
-  if (!is_year(year.number) || !month.is_number(2) || !day.is_number(2)) return std::nullopt;
-  if ((month.text == "5" || month.text == "7") && day.text == "1") return std::nullopt;  // a film's year and sound
-  const auto date = std::chrono::year(year.number) / month.number / day.number;
-  return date.ok() ? std::optional(date) : std::nullopt;
-}
-
-std::optional<int> read_air_date(const Tokens& tokens, Name& name) {
+std::optional<int> read_plain_date(const Tokens& tokens, Name& name) {
   for (int at = 0; at < tokens.size(); ++at) {
     name.air_date = date_at(tokens, at);
     if (name.air_date) return at;
   }
   return std::nullopt;
-}
-
-// Inside the title these are only flags when in capitals, so that "A Proper Villain" is no PROPER.
-void read_revision(const Tokens& tokens, int title_end, Name& name) {
-  for (int at = 0; at < tokens.size(); ++at) {
-    const Token token = tokens[at];
-    name.proper |= at < title_end ? token.text == "PROPER" : token.is("proper");
-    name.repack |= at < title_end ? token.text == "REPACK" : token.is("repack");
-  }
 }
 
 std::string_view without_group(std::string_view text) {
@@ -124,7 +55,7 @@ std::string_view without_group(std::string_view text) {
   return text;
 }
 
-std::string clean_title(std::string_view text) {
+std::string plain_title(std::string_view text) {
   text = without_group(trim(text));
   // Further brackets are tags, unless nothing follows them: then they hold the title.
   for (auto rest = without_group(text); rest.size() < text.size() && !series_key(rest).empty();) {
@@ -141,25 +72,63 @@ icu::UnicodeString normalized(std::string_view text, decltype(icu::Normalizer2::
   return form(status)->normalize(icu::UnicodeString::fromUTF8(text), status);
 }
 
+// The part of a name that is read, with full-width letters and digits as plain ones. It may point into `storage`.
+std::string_view narrowed(std::string_view text, std::string& storage) {
+  text = truncate(text, max_name_bytes);
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text;
+  return normalized(text, icu::Normalizer2::getNFKCInstance).toUTF8String(storage);
+}
+
 }  // namespace
 
+std::string_view name_of(Source source) { return source_names.at(static_cast<std::size_t>(source)); }
+
+std::optional<Source> source_named(std::string_view word) {
+  std::string letters = lower(word);
+  std::erase_if(letters, [](char c) { return c == '-' || c == ' ' || c == '.'; });
+  const Term* term = find_term(letters);
+  const auto found =
+      std::ranges::find(source_names, term != nullptr && term->kind == Kind::source ? term->value : letters);
+  if (letters.empty() || found == source_names.end()) return std::nullopt;
+  return static_cast<Source>(found - source_names.begin());
+}
+
 Name parse_name(std::string_view text) {
-  text = truncate(text, max_name_bytes);
-  std::string narrowed;  // full-width letters and digits as plain ones
-  if (std::ranges::any_of(text, [](unsigned char c) { return c >= 0x80; })) {
-    text = normalized(text, icu::Normalizer2::getNFKCInstance).toUTF8String(narrowed);
-  }
-  const Tokens tokens(text);
+  std::string storage;
+  text = narrowed(text, storage);
+  if (!storage.empty())
+    text = storage = replace_all(replace_all(replace_all(storage, "【", "["), "】", "]"), "\u200B", "");
+  const Unwrapped inner = unwrap(text);
+  Tokens tokens(inner.text, Tokens::Letters::european);
+  tokens.label_terms();
   Name name;
-  const auto episodes_at = read_episodes(tokens, name);
-  const auto date_token = read_air_date(tokens, name);
+  Reading reading{tokens, name, !inner.group.empty(), inner.is_dated};
+  while (reading.tags_at < tokens.size() && tokens[reading.tags_at].term.trust != Trust::sure) ++reading.tags_at;
+  read_numbers(reading);
+  read_tags(reading);
+  read_revision(tokens, reading.title_end, name);
+  name.title = read_title(reading);
+  name.group = inner.group.empty() ? read_trailing_group(reading) : std::string(inner.group);
+  if (!storage.empty() && names_chinese(text)) name.languages.emplace_back("Chinese");
+  std::ranges::sort(name.languages);
+  name.languages.erase(std::ranges::unique(name.languages).begin(), name.languages.end());
+  return name;
+}
+
+Name parse_plain_name(std::string_view text) {
+  std::string storage;
+  text = narrowed(text, storage);
+  const Tokens tokens(text, Tokens::Letters::ascii);
+  Name name;
+  const auto episodes_at = read_plain_episodes(tokens, name);
+  const auto date_token = read_plain_date(tokens, name);
   const auto title_end =
       episodes_at && date_token ? std::min(episodes_at, date_token) : std::max(episodes_at, date_token);
   read_revision(tokens, title_end.value_or(0), name);
   if (title_end) {
-    const Token first = tokens[*title_end];
+    const Token& first = tokens[*title_end];
     const std::size_t glued_letters = first.is_number() ? 0 : first.text.size() - 1;
-    name.title = clean_title(text.substr(0, first.text.data() - text.data() + glued_letters));
+    name.title = plain_title(text.substr(0, first.text.data() - text.data() + glued_letters));
   }
   return name;
 }
@@ -174,7 +143,8 @@ std::string series_key(std::string_view title) {
   }
   std::string words, key;
   for (const std::string& word : split_list(spaced.toUTF8String(words), " ")) {
-    if (key.empty() || !(word == "and" || is_year(parse_number<int>(word).value_or(0)))) key += word;
+    const int number = parse_number<int>(word).value_or(0);
+    if (key.empty() || !(word == "and" || (number >= 1900 && number <= 2099))) key += word;
   }
   return key;
 }
