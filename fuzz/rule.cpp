@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace weir::judge;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
   const std::string title = weir::one_line(input.substr(0, input.find('\n')));
-  episode_key(title);
+  episode_key({}, title);
   auto document = read_rule(nlohmann::json::parse(input.substr(input.find('\n') + 1), nullptr, false));
   if (!document) return 0;
   if (!read_rule(write_rule(*document))) std::abort();

@@ -2,6 +2,7 @@
 
 #include "base/crypto.hpp"
 #include "base/secret.hpp"
+#include "delivery/rule_memory.hpp"
 #include "judge/judge.hpp"
 #include "store/items.hpp"
 #include "store/ledger.hpp"
@@ -14,15 +15,6 @@ using store::GrabState;
 
 constexpr auto already_there = "already in this client";
 
-judge::History history_with_queued(store::Sql& sql, store::Id rule) {
-  judge::History history = store::history_of(sql, rule);
-  for (const Grab& grab : store::grabs_of_rule(sql, rule, GrabState::queued)) {
-    history.last_match = std::max(history.last_match.value_or(Time()), grab.changed_at);
-    if (const auto episode = judge::episode_key(grab.title)) history.episodes.push_back(*episode);
-  }
-  return history;
-}
-
 void Journal::queue(Grab& grab) {
   if (grab.id == 0) grab.created_at = now;
   if (grab.key.empty()) grab.key = to_hex(random_bytes(8));
@@ -33,6 +25,20 @@ void Journal::queue(Grab& grab) {
   grab.next_attempt = {};
   store::save_grab(sql, grab);
   effects.fills_outbox = true;
+}
+
+void Journal::queue_for_later(Grab& grab, Time due) {
+  queue(grab);
+  grab.reason = fmt::format("waits until {} for a better copy", format_rfc3339(due));
+  grab.next_attempt = due;
+  store::save_grab(sql, grab);
+}
+
+void Journal::replace(store::Id waiting, const Grab& better) {
+  const Grab beaten = store::find_grab(sql, waiting).value();
+  log(beaten, store::Outcome::skipped, fmt::format("replaced by the better copy \"{}\"", better.title));
+  release_episode(beaten);
+  store::remove_grab(sql, waiting);
 }
 
 void Journal::hold(Grab& grab, store::Hold hold, std::string reason) {
@@ -79,6 +85,9 @@ void Journal::accept_payload(Grab& grab, const payload::Payload& payload) {
   grab.attempts = 0;
   grab.next_attempt = {};
   store::save_payload(sql, grab, payload);
+  if (const auto suspicion = grab.is_manual() ? std::nullopt : suspicion_of(sql, grab, payload)) {
+    return hold_all({grab}, store::Hold::suspect, *suspicion);
+  }
   effects.fills_outbox = true;
 }
 
@@ -98,8 +107,10 @@ bool Journal::settle_if_duplicate(Grab& grab, const std::string& ledger_keys) {
 
 bool Journal::settle_if_episode_taken(Grab& grab) {
   const auto stored = store::find_rule(sql, grab.rule_id.value_or(0));
-  if (!stored || !stored->rule.smart_filter || !grab.client.empty()) return false;
-  const judge::History episodes{.episodes = history_with_queued(sql, stored->id).episodes};
+  if (!stored || !stored->rule.takes_episodes_once() || !grab.client.empty()) return false;
+  judge::History episodes = history_with_grabs(sql, *stored, store::history_of(sql, stored->id), now);
+  episodes.last_match.reset();
+  for (judge::Copy& copy : episodes.copies) copy.waits_until.reset();
   if (!judge::check_history(stored->rule, episodes, grab.title, now)) return false;
   constexpr auto reason = "the rule has taken another copy of this episode";
   log(grab, store::Outcome::skipped, reason);
@@ -182,15 +193,16 @@ void Journal::withdraw_intent(Grab& grab) {
 void Journal::remember_for_rule(const Grab& grab) {
   const auto stored = grab.rule_id ? store::find_rule(sql, *grab.rule_id) : std::nullopt;
   if (!stored) return;
-  store::add_to_history(sql, stored->id, now,
-                        stored->rule.smart_filter ? judge::episode_key(grab.title) : std::nullopt);
+  store::add_to_history(
+      sql, stored->id, now,
+      stored->rule.takes_episodes_once() ? judge::episode_key(stored->rule, grab.title) : std::nullopt);
 }
 
 // The copies that waited behind this grab get their turn.
 void Journal::release_episode(const Grab& grab) {
   const auto stored = grab.rule_id ? store::find_rule(sql, *grab.rule_id) : std::nullopt;
-  if (!stored || !(stored->rule.smart_filter || stored->rule.ignore_days > 0)) return;
-  store::mark_for_judging(sql, stored->rule.feeds);
+  if (!stored || !stored->rule.has_memory()) return;
+  store::mark_feeds_of(sql, stored->rule);
   effects.frees_articles = true;
 }
 

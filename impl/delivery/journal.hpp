@@ -21,21 +21,22 @@ struct Effects {
   bool frees_articles = false;  // some source needs judging again
 };
 
-// A rule's history as its judge must see it: what is in flight counts as had.
-judge::History history_with_queued(store::Sql& sql, store::Id rule);
-
 // Every change of a grab's state, with all that follows from it: the ledger, the article, the rule's history and the
 // activity log. It lives for one transaction.
 class Journal {
  public:
   // A new grab, or one from review.
   void queue(store::Grab& grab);
+  // It is not fetched before then, so that a better copy can replace it.
+  void queue_for_later(store::Grab& grab, Time due);
+  // The waiting grab leaves no trace in the ledger, so its article can still be taken if the better one fails.
+  void replace(store::Id waiting, const store::Grab& better);
   // Announces nothing, so that a caller who holds many can say so once.
   void hold(store::Grab& grab, store::Hold hold, std::string reason);
   void announce_held(const std::vector<store::Grab>& grabs);
   void hold_all(std::vector<store::Grab> grabs, store::Hold hold, const std::string& reason);
 
-  // Keeps the payload, unless another grab has claimed the same content.
+  // Keeps the payload, unless another grab has claimed the same content. A suspect one waits in review.
   void accept_payload(store::Grab& grab, const payload::Payload& payload);
   // Settles it as a duplicate if a grab that holds one of these keys has been delivered, or still may be.
   bool settle_if_duplicate(store::Grab& grab, const std::string& ledger_keys);

@@ -37,6 +37,8 @@ struct Item {
   std::optional<int> season;
   std::optional<int> episode;
   std::optional<Seconds> duration;
+  std::optional<int> seeders;
+  bool freeleech = false;
 
   bool operator==(const Item&) const = default;
 };

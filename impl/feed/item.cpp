@@ -6,6 +6,7 @@
 #include "base/url.hpp"
 #include "feed/date.hpp"
 #include "feed/size.hpp"
+#include "feed/swarm.hpp"
 
 namespace weir::feed {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 enum class Slot {
   // clang-format off
   title, guid, link, comments, description, content, author, category, published, updated, content_length, size,
-  magnet, info_hash, image, language, season, episode, duration, enclosure, attribute, container
+  magnet, info_hash, image, language, season, episode, duration, seeders, freeleech, enclosure, attribute, container
   // clang-format on
 };
 
@@ -31,6 +32,7 @@ std::optional<Slot> slot_of(std::string_view name) {
       {"contentlength", content_length}, {"size", size}, {"filesize", size}, {"magneturi", magnet}, {"magnet", magnet},
       {"infohash", info_hash}, {"info_hash", info_hash}, {"image", image}, {"thumbnail", image},
       {"language", language}, {"season", season}, {"episode", episode}, {"duration", duration},
+      {"seeders", seeders}, {"seeds", seeders}, {"freeleech", freeleech},
       {"enclosure", enclosure}, {"attr", attribute}, {"torrent", container}, {"group", container}};
   // clang-format on
   for (const auto& [known, slot] : slots) {
@@ -87,6 +89,7 @@ class ItemReader {
     choose_download();
     choose_size();
     choose_info_hash();
+    read_swarm(item_, text(Slot::seeders), text(Slot::freeleech));
     item_.has_guid = !text(Slot::guid).empty();
     item_.guid = take(Slot::guid);
     if (!item_.has_guid) item_.guid = item_.download_url.empty() ? item_.title : item_.download_url;

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "release/name.hpp"
+#include "judge/copies.hpp"
+#include "judge/save_path.hpp"
 
 namespace weir::judge {
 namespace {
@@ -34,8 +35,12 @@ bool is_same_key(const std::string& stored, const std::string& key) {
   return key_of(release::parse_plain_name(is_crossed ? "S" + replace_all(stored, "x", "E") : stored)) == key;
 }
 
-std::optional<Rejection> check_smart_filter(const History& history, std::string_view title) {
-  const release::Name name = release::parse_plain_name(title);
+// How the episode filter and the smart filter read a title.
+release::Name numbered_name(const Rule& rule, std::string_view title) {
+  return rule.anime.is_on ? name_for(rule, title) : release::parse_plain_name(title);
+}
+
+std::optional<Rejection> check_smart_filter(const History& history, const release::Name& name) {
   const auto key = key_of(name);
   if (!key || name.proper || name.repack) return std::nullopt;
   const std::string series = release::series_key(name.title);
@@ -75,12 +80,32 @@ std::optional<Rejection> CompiledRule::check_title(std::string_view title) const
     return rejection("mustNotContain", rule_.must_not_contain, match);
   }
   if (episodes_.empty()) return std::nullopt;
-  const release::Name name = release::parse_plain_name(title);
+  const release::Name name = numbered_name(rule_, title);
   if (std::ranges::any_of(name.episodes, [&](int number) { return episodes_.has({*name.season, number}); })) return {};
   return Rejection{"episodeFilter", rule_.episode_filter, name.episodes.empty() ? "no episode number" : *key_of(name)};
 }
 
+std::optional<Rejection> CompiledRule::check_item(const feed::Item& item) const {
+  if (auto rejection = judge::check_item(rule_.filter, item, KeyStyle::camel_case)) return rejection;
+  const auto& qualities = rule_.preference.qualities;
+  if (qualities.empty() && rule_.anime.offset >= 0) return std::nullopt;
+  const release::Name name = name_for(rule_, item.title);
+  if (rule_.anime.is_on && name.episodes.empty() && !name.absolute.empty()) {
+    return Rejection{"animeOffset", fmt::format("a number above {}", -rule_.anime.offset),
+                     std::to_string(name.absolute.back())};
+  }
+  if (qualities.empty() || rule_.preference.rank_of(name) < qualities.size()) return std::nullopt;
+  Strings wanted;
+  for (const Quality& quality : qualities) wanted.push_back(quality.text);
+  return Rejection{"qualities", join(wanted, " or "), quality_text(name)};
+}
+
 std::optional<Rejection> check_history(const Rule& rule, const History& history, std::string_view title, Time date) {
+  // Another copy of what the rule has is no new match, so only the comparison decides.
+  const auto copy = rule.compares_copies() ? copy_of(rule, title) : std::nullopt;
+  if (copy && std::ranges::any_of(history.copies, [&](const Copy& had) { return overlap(had, *copy); })) {
+    return check_copy(rule, history.copies, *copy);
+  }
   if (rule.ignore_days > 0 && history.last_match) {
     const Time wakes = *history.last_match + std::chrono::days(rule.ignore_days);
     if (date < wakes) {
@@ -89,14 +114,31 @@ std::optional<Rejection> check_history(const Rule& rule, const History& history,
                        format_rfc3339(date)};
     }
   }
-  return rule.smart_filter ? check_smart_filter(history, title) : std::nullopt;
+  return rule.takes_episodes_once() ? check_smart_filter(history, numbered_name(rule, title)) : std::nullopt;
 }
 
-std::optional<EpisodeKey> episode_key(std::string_view title) {
-  const release::Name name = release::parse_plain_name(title);
+std::optional<EpisodeKey> episode_key(const Rule& rule, std::string_view title) {
+  const release::Name name = numbered_name(rule, title);
   auto key = key_of(name);
   if (!key) return std::nullopt;
   return EpisodeKey{std::move(*key), release::series_key(name.title)};
+}
+
+void remember(const Rule& rule, History& history, std::string_view title, std::int64_t id,
+              std::optional<Time> waits_until) {
+  if (auto episode = episode_key(rule, title)) history.episodes.push_back(*std::move(episode));
+  if (auto copy = rule.compares_copies() ? copy_of(rule, title) : std::nullopt) {
+    copy->id = id;
+    copy->waits_until = waits_until;
+    history.copies.push_back(*std::move(copy));
+  }
+}
+
+AddOptions options_for(const Rule& rule, std::string_view title) {
+  AddOptions options = rule.add;
+  if (options.save_path.find('{') != std::string::npos)
+    options.save_path = fill_save_path(options.save_path, name_for(rule, title));
+  return options;
 }
 
 }  // namespace weir::judge

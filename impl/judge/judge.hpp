@@ -14,14 +14,6 @@
 // Everything here is pure, and safe to use from several threads once it is built.
 namespace weir::judge {
 
-// Why a rule does not take an article.
-struct Rejection {
-  std::string field;  // of the rule document, such as mustContain
-  std::string wanted;
-  std::string got;
-  bool is_error = false;  // a pattern hit its match limit, so the answer is unknown
-};
-
 // A rule with its title filters compiled.
 class CompiledRule {
  public:
@@ -31,6 +23,8 @@ class CompiledRule {
   const Rule& rule() const { return rule_; }
   // Must contain, must not contain and the episode filter. Nothing means that the title passes.
   std::optional<Rejection> check_title(std::string_view title) const;
+  // The item filter and the qualities.
+  std::optional<Rejection> check_item(const feed::Item& item) const;
   const Pattern& must_contain() const { return *must_contain_; }
 
  private:
@@ -40,10 +34,15 @@ class CompiledRule {
   EpisodeFilter episodes_;
 };
 
-// The smart filter and ignore days. Nothing means that the article passes.
+// The smart filter, ignore days and the copies that it has. Nothing means that the article passes.
 std::optional<Rejection> check_history(const Rule& rule, const History& history, std::string_view title, Time date);
 // What the smart filter records once this title is taken.
-std::optional<EpisodeKey> episode_key(std::string_view title);
+std::optional<EpisodeKey> episode_key(const Rule& rule, std::string_view title);
+// Adds a title that is taken, or that waits for a better copy.
+void remember(const Rule& rule, History& history, std::string_view title, std::int64_t id,
+              std::optional<Time> waits_until = {});
+// The rule's add options, with the save path filled in.
+AddOptions options_for(const Rule& rule, std::string_view title);
 
 // The enabled rules, indexed so that a title costs about the same however many there are.
 // Making or copying one is cheap: the index is built when it is first needed.

@@ -16,7 +16,8 @@ class RuleBook::Contents {
   const std::vector<bool>* members(std::string_view url) {
     std::call_once(ordered_, [&] { order(); });
     const auto found = members_.find(url);
-    return found == members_.end() ? nullptr : &found->second;
+    if (found != members_.end()) return &found->second;
+    return everywhere_.empty() ? nullptr : &everywhere_;
   }
 
   // These two come after members().
@@ -35,9 +36,13 @@ class RuleBook::Contents {
   void order() {
     std::erase_if(rules_, [](const auto& rule) { return !rule->rule().enabled; });
     std::ranges::sort(rules_, {}, [](const auto& rule) { return std::tie(rule->rule().priority, rule->rule().name); });
+    std::vector<bool> everywhere;
+    everywhere.reserve(rules_.size());
+    for (const auto& rule : rules_) everywhere.push_back(rule->rule().all_feeds);
+    if (std::find(everywhere.begin(), everywhere.end(), true) != everywhere.end()) everywhere_ = everywhere;
     for (std::size_t position = 0; position < rules_.size(); ++position) {
       for (const std::string& url : at(position).rule().feeds) {
-        members_.try_emplace(url, rules_.size()).first->second[position] = true;
+        members_.try_emplace(url, everywhere).first->second[position] = true;
       }
     }
   }
@@ -45,6 +50,7 @@ class RuleBook::Contents {
   std::vector<std::shared_ptr<const CompiledRule>> rules_;
   std::once_flag ordered_, indexed_;
   std::unordered_map<std::string_view, std::vector<bool>> members_;  // the keys point into rules_
+  std::vector<bool> everywhere_;  // for a feed that no rule names; empty if no rule watches all feeds
   std::unique_ptr<const LiteralIndex> index_;
 };
 

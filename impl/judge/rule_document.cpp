@@ -4,53 +4,15 @@
 #include <array>
 #include <limits>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "feed/date.hpp"
+#include "judge/json_fields.hpp"
 
 namespace weir::judge {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr std::array<std::string_view, 3> priority_names{"low", "normal", "high"};
-
-// Null for what is missing, and for anything asked of a value that is no object.
-const Json& member(const Json& object, const char* key) {
-  static const Json null;
-  const auto found = object.find(key);
-  return found == object.end() ? null : *found;
-}
-
-// The strict readers refuse a wrong type. Null is the default.
-Result<bool> strict_flag(const Json& document, const char* key, bool fallback) {
-  const Json& value = member(document, key);
-  if (value.is_null()) return fallback;
-  if (!value.is_boolean()) return fail(Errc::invalid, "{} must be true or false", key);
-  return value.get<bool>();
-}
-
-Result<std::string> strict_text(const Json& document, const char* key) {
-  const Json& value = member(document, key);
-  if (value.is_null()) return "";
-  if (!value.is_string()) return fail(Errc::invalid, "{} must be a string", key);
-  return value.get<std::string>();
-}
-
-// An array, or one string with an entry on each line. Blank and repeated entries are dropped.
-Result<Strings> strict_list(const Json& document, const char* key) {
-  const Json& value = member(document, key);
-  Strings list;
-  std::set<std::string_view> seen;
-  for (const Json& entry : value) {  // null has no entries, and any other scalar is its own one
-    if (!entry.is_string() || value.is_object()) return fail(Errc::invalid, "{} must be a list of strings", key);
-    for (const std::string_view line : split(entry.get_ref<const std::string&>(), '\n')) {
-      if (!trim(line).empty() && seen.insert(trim(line)).second) list.emplace_back(trim(line));
-    }
-  }
-  return list;
-}
 
 int lenient_number(const Json& value, int least) {
   if (!value.is_number()) return 0;
@@ -105,6 +67,53 @@ Result<History> read_history(const Json& document, History history) {
   return history;
 }
 
+Result<Preference> read_preference(const Json& document) {
+  constexpr std::size_t most_qualities = 64;
+  constexpr int longest_wait_minutes = 7 * 24 * 60;
+  Preference preference{
+      .wait = std::chrono::minutes(TRY(strict_number(document, "qualityWaitMinutes", 0, longest_wait_minutes)))};
+  const Strings texts = split_list(join(TRY(strict_list(document, "qualities")), ","), ",");
+  if (texts.size() > most_qualities) return fail(Errc::invalid, "qualities has more than {} entries", most_qualities);
+  const std::string cutoff = join(split_list(TRY(strict_text(document, "upgradeUntil")), " "), " ");
+  for (const std::string& text : texts) {
+    const auto quality = Quality::parse(text);
+    if (!quality) return fail(Errc::invalid, "qualities: {}", quality.error().message);
+    if (iequals(quality->text, cutoff)) preference.upgrade_until = preference.qualities.size();
+    preference.qualities.push_back(*quality);
+  }
+  if (!cutoff.empty() && !preference.upgrade_until)
+    return fail(Errc::invalid, "upgradeUntil must be one of the rule's qualities, or null");
+  if (preference.wait > 0min && texts.empty())
+    return fail(Errc::invalid, "qualityWaitMinutes needs qualities, to tell which copy is better");
+  return preference;
+}
+
+// Those that are set, so that a rule without them is qBittorrent's document.
+Json write_own_fields(const Rule& rule) {
+  Json fields = write_item_filter(rule.filter, KeyStyle::camel_case);
+  const auto& [qualities, wait, upgrade_until] = rule.preference;
+  if (rule.all_feeds) fields["allFeeds"] = true;
+  if (rule.anime.is_on) fields["animeNumbering"] = true;
+  if (rule.anime.season != 1) fields["animeSeason"] = rule.anime.season;
+  if (rule.anime.offset != 0) fields["animeOffset"] = rule.anime.offset;
+  for (const Quality& quality : qualities) fields["qualities"].push_back(quality.text);
+  if (wait > 0min) fields["qualityWaitMinutes"] = wait.count();
+  if (upgrade_until) fields["upgradeUntil"] = qualities.at(*upgrade_until).text;
+  return fields;
+}
+
+Result<> read_own_fields(const Json& document, const Rule& stored, Rule& rule) {
+  Json fields = write_own_fields(stored);
+  fields.update(document);
+  rule.filter = TRY(read_item_filter(fields, KeyStyle::camel_case));
+  rule.all_feeds = TRY(strict_flag(fields, "allFeeds", false));
+  rule.anime.is_on = TRY(strict_flag(fields, "animeNumbering", false));
+  if (!member(fields, "animeSeason").is_null()) rule.anime.season = TRY(strict_number(fields, "animeSeason", 0, 9999));
+  rule.anime.offset = TRY(strict_number(fields, "animeOffset", -9999, 9999));
+  rule.preference = TRY(read_preference(fields));
+  return {};
+}
+
 }  // namespace
 
 Result<RuleDocument> read_rule(const Json& document, const RuleDocument& stored) {
@@ -121,6 +130,7 @@ Result<RuleDocument> read_rule(const Json& document, const RuleDocument& stored)
   rule.ignore_days = lenient_number(member(document, "ignoreDays"), 0);
   rule.smart_filter = TRY(strict_flag(document, "smartFilter", false));
   rule.add = TRY(read_add_options(document, stored.rule.add));
+  TRY(read_own_fields(document, stored.rule, rule));
   History history = TRY(read_history(document, stored.history));
   return RuleDocument{std::move(rule), std::move(history)};
 }
@@ -133,29 +143,31 @@ Json write_rule(const RuleDocument& document) {
     if (seen.insert(episode.key).second) keys.push_back(episode.key);
   }
   const Json paused = rule.add.paused ? Json(*rule.add.paused) : Json();
-  return {{"enabled", rule.enabled},
-          {"priority", rule.priority},
-          {"useRegex", rule.use_regex},
-          {"mustContain", rule.must_contain},
-          {"mustNotContain", rule.must_not_contain},
-          {"episodeFilter", rule.episode_filter},
-          {"affectedFeeds", rule.feeds},
-          {"ignoreDays", rule.ignore_days},
-          {"lastMatch", history.last_match ? format_rfc2822(*history.last_match) : ""},
-          {"smartFilter", rule.smart_filter},
-          {"previouslyMatchedEpisodes", keys},
-          {"addPaused", paused},
-          {"assignedCategory", rule.add.category},
-          {"savePath", rule.add.save_path},
-          {"torrentContentLayout", nullptr},
-          {"torrentParams",
-           {{"category", rule.add.category},
-            {"save_path", rule.add.save_path},
-            {"tags", rule.add.tags},
-            {"stopped", paused},
-            {"skip_checking", false}}},
-          {"addPriority", priority_names.at(static_cast<std::size_t>(rule.add.priority))},
-          {"archivePassword", rule.add.password}};
+  Json written{{"enabled", rule.enabled},
+               {"priority", rule.priority},
+               {"useRegex", rule.use_regex},
+               {"mustContain", rule.must_contain},
+               {"mustNotContain", rule.must_not_contain},
+               {"episodeFilter", rule.episode_filter},
+               {"affectedFeeds", rule.feeds},
+               {"ignoreDays", rule.ignore_days},
+               {"lastMatch", history.last_match ? format_rfc2822(*history.last_match) : ""},
+               {"smartFilter", rule.smart_filter},
+               {"previouslyMatchedEpisodes", keys},
+               {"addPaused", paused},
+               {"assignedCategory", rule.add.category},
+               {"savePath", rule.add.save_path},
+               {"torrentContentLayout", nullptr},
+               {"torrentParams",
+                {{"category", rule.add.category},
+                 {"save_path", rule.add.save_path},
+                 {"tags", rule.add.tags},
+                 {"stopped", paused},
+                 {"skip_checking", false}}},
+               {"addPriority", priority_names.at(static_cast<std::size_t>(rule.add.priority))},
+               {"archivePassword", rule.add.password}};
+  written.update(write_own_fields(rule));
+  return written;
 }
 
 }  // namespace weir::judge

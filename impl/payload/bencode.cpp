@@ -80,6 +80,14 @@ std::vector<Bencode::Value> Bencode::Value::values() const {
   return found;
 }
 
+std::vector<std::string_view> Bencode::Value::keys() const {
+  std::vector<std::string_view> found;
+  for (std::size_t at = 1; is_dictionary() && at < node_->span; at += 1 + node_[at + 1].span) {
+    found.push_back(Value(node_ + at).string().value_or(""));
+  }
+  return found;
+}
+
 Bencode::Value Bencode::Value::operator[](std::string_view key) const {
   for (std::size_t at = 1; is_dictionary() && at < node_->span; at += 1 + node_[at + 1].span) {
     if (Value(node_ + at).string() == key) return Value(node_ + at + 1);

@@ -31,7 +31,8 @@ class Bencode {
     bool is_dictionary() const { return raw().starts_with('d'); }
     std::optional<std::int64_t> integer() const;
     std::optional<std::string_view> string() const;
-    std::vector<Value> values() const;  // of a list or a dictionary
+    std::vector<Value> values() const;           // of a list or a dictionary
+    std::vector<std::string_view> keys() const;  // of a dictionary, in the order of its values
     Value operator[](std::string_view key) const;
 
    private:

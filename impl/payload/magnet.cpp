@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "base/url.hpp"
 #include "payload/payload.hpp"
+#include "payload/programs.hpp"
 
 namespace weir::payload {
 namespace {
@@ -58,6 +59,9 @@ Result<Payload> read_magnet(std::string_view link) {
   }
   if (payload.info_hash.empty()) payload.info_hash = payload.v2_hash;
   if (payload.info_hash.empty()) return fail(Errc::invalid, "is a magnet link without a valid info hash");
+  ProgramFinder finder;  // its name is all that a magnet shows
+  finder.add_file(payload.name, 0);
+  payload.program = finder.program();
   return payload;
 }
 

@@ -9,6 +9,7 @@
 #include "base/secret.hpp"
 #include "base/text.hpp"
 #include "payload/bencode.hpp"
+#include "payload/programs.hpp"
 
 namespace weir::payload {
 namespace {
@@ -31,9 +32,18 @@ void add_size(Payload& payload, std::int64_t bytes) {
 }
 
 // BEP 52: a file is a dictionary with one empty key. The parser has bounded the depth.
-void add_tree_sizes(Payload& payload, Bencode::Value tree) {
-  if (tree[""].is_dictionary()) return add_size(payload, tree[""]["length"].integer().value_or(0));
-  for (const auto child : tree.values()) add_tree_sizes(payload, child);
+template <class Visit>
+void for_tree_files(Bencode::Value tree, std::string_view name, Visit& visit) {
+  if (tree[""].is_dictionary()) return visit(name, tree[""]["length"].integer().value_or(0));
+  const auto names = tree.keys();
+  const auto children = tree.values();
+  for (std::size_t at = 0; at < names.size(); ++at) for_tree_files(children[at], names[at], visit);
+}
+
+// Clients take the UTF-8 spelling where there is one.
+std::string_view last_name(Bencode::Value file) {
+  const auto path = file["path.utf-8"].values().empty() ? file["path"].values() : file["path.utf-8"].values();
+  return path.empty() ? "" : path.back().string().value_or("");
 }
 
 Result<Payload> read_torrent(std::string_view bytes) {
@@ -53,19 +63,26 @@ Result<Payload> read_torrent(std::string_view bytes) {
   Payload payload{.kind = Kind::torrent, .bytes = std::string(document->root().raw())};
   if (has_v2) payload.v2_hash = to_hex(sha256(info.raw()).substr(0, 20));
   payload.info_hash = has_v1 ? to_hex(sha1(info.raw())) : payload.v2_hash;
-  payload.name = clean_name(info["name.utf-8"].string().value_or(info["name"].string().value_or("")));
-  if (!has_v1) {
-    add_tree_sizes(payload, tree);
+  const std::string_view name = info["name.utf-8"].string().value_or(info["name"].string().value_or(""));
+  payload.name = clean_name(name);
+  ProgramFinder finder;
+  const auto add_file = [&](std::string_view file, std::int64_t size) {
+    add_size(payload, size);
+    finder.add_file(file, size);
+  };
+  if (has_v1) {
+    payload.single_file = files.empty();
+    if (payload.single_file) add_file(name, *length);
+    for (const auto file : files) {
+      const bool is_padding = file["attr"].string().value_or("").find('p') != std::string_view::npos;  // BEP 47
+      if (!is_padding) add_file(last_name(file), file["length"].integer().value_or(0));
+    }
+  } else {
+    for_tree_files(tree, name, add_file);
     const auto top = tree.values();
     payload.single_file = top.size() == 1 && top[0][""].is_dictionary();
-    return payload;
   }
-  payload.single_file = files.empty();
-  if (payload.single_file) add_size(payload, *length);
-  for (const auto file : files) {
-    const bool is_padding = file["attr"].string().value_or("").find('p') != std::string_view::npos;  // BEP 47
-    if (!is_padding) add_size(payload, file["length"].integer().value_or(0));
-  }
+  payload.program = clean_name(finder.program());
   return payload;
 }
 

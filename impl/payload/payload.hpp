@@ -19,6 +19,7 @@ struct Payload {
   std::int64_t size = 0;  // of the content; 0 is unknown
   bool single_file = false;
   std::string v2_hash;  // the start of the v2 hash, if it has one. Some clients know a hybrid torrent by this
+  std::string program;  // the file that makes it a program, if its list shows one. It is not stored
 };
 
 // A .torrent or an NZB, told by its content. The error says what the bytes are instead, and reads on from

@@ -16,6 +16,12 @@ struct Slot {
   feed::Item* listed = nullptr;
 };
 
+// More seeders, or a freeleech that has begun, may make an unread article wanted.
+bool has_changed(const store::KnownItem& stored, const feed::Item& listed) {
+  return listed.title != stored.title || listed.download_url != stored.download_url ||
+         (!stored.read && (listed.seeders != stored.seeders || listed.freeleech != stored.freeleech));
+}
+
 // Oldest first.
 std::vector<Slot> line_up(store::Sql& sql, const std::vector<store::KnownItem>& known, std::vector<feed::Item>& fetched,
                           Time now) {
@@ -53,10 +59,10 @@ std::vector<store::Headline> merge_articles(delivery::Journal& journal, const st
     if (listed == nullptr && (trimmed || stored->trimmed)) {
       store::remove_item(sql, id);
     } else if (stored == nullptr) {
-      store::Item item{id, source.id, false, trimmed, !source.primed, date, std::move(*listed)};
+      store::Item item{id, source.id, false, trimmed, !source.primed, date, std::move(*listed), journal.now};
       store::save_item(sql, item);
       if (!trimmed) unseen.push_back({id, date, std::move(item.entry.title)});
-    } else if (listed != nullptr && (listed->title != stored->title || listed->download_url != stored->download_url)) {
+    } else if (listed != nullptr && has_changed(*stored, *listed)) {
       store::Item item = store::find_item(sql, id).value();
       item.trimmed = trimmed;
       item.entry = *listed;

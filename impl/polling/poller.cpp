@@ -97,13 +97,8 @@ void Poller::record_failure(delivery::Journal& journal, store::Source& source, c
 Result<> Poller::judge_again(std::stop_token stop) {
   for (const store::Id id : TRY(context_.db.read(store::sources_to_judge))) {
     if (stop.stop_requested()) break;
-    TRY(outbox_.transact([&](delivery::Journal& journal) {
-      auto source = store::find_source(journal.sql, id);
-      if (!source || !std::exchange(source->needs_judging, false)) return;
-      store::save_source(journal.sql, *source);
-      offer_to_rules(context_, journal, *rules_.current(journal.sql), *source,
-                     store::unread_headlines_of(journal.sql, id, false));
-    }));
+    TRY(outbox_.transact(
+        [&](delivery::Journal& journal) { offer_marked_feeds(context_, journal, *rules_.current(journal.sql), id); }));
   }
   return {};
 }

@@ -1,126 +1,71 @@
 #include "polling/rule_pass.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
+#include "polling/jury.hpp"
 #include "store/ledger.hpp"
 
 namespace weir::polling {
 namespace {
 
-constexpr Seconds backlog_window = 10min;
-
-// What one rule has taken, kept up to date through a pass.
-struct Standing {
-  judge::History for_new_articles;
-  // Also the backlog that went to review, so that it holds one copy of an episode, and dismissing that frees no other.
-  judge::History for_old_articles;
-  std::int64_t backlog_taken = 0;
-  std::vector<store::Grab> held;
-};
-
-class RulePass {
+class LivePass final : public Jury {
  public:
-  RulePass(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
-           const store::Source& source)
-      : context_(context),
-        journal_(journal),
-        rules_(rules),
-        source_(source),
-        selection_(rules.book.for_feed(source.url)) {}
+  LivePass(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules)
+      : Jury(journal.sql, rules, context.settings.rss.backlog_limit, journal.now),
+        context_(context),
+        journal_(journal) {}
 
-  void run(const std::vector<store::Headline>& articles) {
-    std::map<const char*, int> verdicts;
-    for (const auto& article : articles) ++verdicts[offer(article)];
-    for (const auto& [id, standing] : standings_) journal_.announce_held(standing.held);
-    for (const auto& [verdict, count] : verdicts) {
+  void run(const std::vector<Offer>& offers) {
+    for (const auto& [verdict, count] : judge_all(offers)) {
       context_.metrics.count({"weir_verdicts_total", "Articles that were offered to the rules."},
-                             {{"verdict", verdict}}, count);
+                             {{"verdict", std::string(verdict)}}, count);
     }
+    for (const auto& [rule, grabs] : held_) journal_.announce_held(grabs);
   }
 
  private:
-  const char* offer(const store::Headline& article) {
-    std::optional<store::Item> item;
-    for (const judge::CompiledRule* rule : selection_.candidates(article.title)) {
-      if (const auto rejection = rule->check_title(article.title)) {
-        if (rejection->is_error) report(rule->rule(), article, *rejection);
-        continue;
-      }
-      if (!item) {
-        item = store::find_item(journal_.sql, article.id);
-        if (recognise(journal_, source_, item.value())) return "known";
-      }
-      const RuleSet::Entry& entry = rules_.entry_of(rule);
-      Standing& standing = standing_of(entry);
-      const bool is_old = item->in_first_fetch || item->id <= entry.last_old_item;
-      const auto& history = is_old ? standing.for_old_articles : standing.for_new_articles;
-      if (!judge::check_history(rule->rule(), history, article.title, article.date))
-        return take(entry, standing, *item, is_old);
-    }
-    return "rejected";
+  bool is_known(const store::Source& source, const store::Item& item) override {
+    return recognise(journal_, source, item);
   }
 
-  const char* take(const RuleSet::Entry& entry, Standing& standing, const store::Item& item, bool is_old) {
-    const judge::Rule& rule = entry.compiled->rule();
-    const auto limit = context_.settings.rss.backlog_limit;
-    const bool is_held = is_old && limit > 0 && standing.backlog_taken >= limit;
-    store::Grab grab = grab_for(source_, item);
-    grab.rule_id = entry.id;
+  store::Id take(const Verdict& verdict) override {
+    const judge::Rule& rule = verdict.rule.compiled->rule();
+    store::Grab grab = grab_for(verdict.source, verdict.item);
+    grab.rule_id = verdict.rule.id;
     grab.rule = rule.name;
-    grab.options = rule.add;
-    grab.is_backlog = is_old;
-    if (is_held) {
-      journal_.hold(grab, store::Hold::backlog,
-                    fmt::format("the backlog limit is {} old articles in 10 minutes", limit));
-      standing.held.push_back(grab);
+    grab.options = judge::options_for(rule, grab.title);
+    grab.is_backlog = verdict.is_old;
+    for (const store::Id waiting : verdict.taking.replaces) journal_.replace(waiting, grab);
+    if (verdict.is_held) {
+      journal_.hold(
+          grab, store::Hold::backlog,
+          fmt::format("the backlog limit is {} old articles in 10 minutes", context_.settings.rss.backlog_limit));
+      held_[verdict.rule.id].push_back(grab);
+    } else if (verdict.taking.waits_until) {
+      journal_.queue_for_later(grab, *verdict.taking.waits_until);
     } else {
       journal_.queue(grab);
-      standing.backlog_taken += is_old ? 1 : 0;
-      standing.for_old_articles.last_match = standing.for_new_articles.last_match = journal_.now;
     }
-    store::ledger::claim(journal_.sql, store::ledger::keys_of(source_, item.entry), grab.id);
-    if (const auto episode = rule.smart_filter ? judge::episode_key(grab.title) : std::nullopt) {
-      standing.for_old_articles.episodes.push_back(*episode);
-      if (!is_held) standing.for_new_articles.episodes.push_back(*episode);
-    }
-    return is_held ? "held" : "taken";
-  }
-
-  Standing& standing_of(const RuleSet::Entry& entry) {
-    const auto [found, is_new] = standings_.try_emplace(entry.id);
-    Standing& standing = found->second;
-    if (!is_new) return standing;
-    const judge::Rule& rule = entry.compiled->rule();
-    standing.backlog_taken = store::count_backlog_taken(journal_.sql, entry.id, journal_.now - backlog_window);
-    if (!rule.smart_filter && rule.ignore_days == 0) return standing;
-    standing.for_old_articles = standing.for_new_articles = delivery::history_with_queued(journal_.sql, entry.id);
-    for (const auto state : {store::GrabState::review, store::GrabState::dismissed}) {
-      for (const auto& grab : store::grabs_of_rule(journal_.sql, entry.id, state)) {
-        const auto episode = grab.hold == store::Hold::backlog ? judge::episode_key(grab.title) : std::nullopt;
-        if (episode) standing.for_old_articles.episodes.push_back(*episode);
-      }
-    }
-    return standing;
+    store::ledger::claim(journal_.sql, store::ledger::keys_of(verdict.source, verdict.item.entry), grab.id);
+    return grab.id;
   }
 
   // Once per rule and pass, since a pattern that is too costly tends to be so for many titles.
-  void report(const judge::Rule& rule, const store::Headline& article, const judge::Rejection& rejection) {
+  void on_error(const judge::Rule& rule, const std::string& title, const judge::Rejection& error) override {
     if (!reported_.insert(&rule).second) return;
     store::add_event(journal_.sql,
                      {.at = journal_.now,
                       .rule = rule.name,
-                      .title = article.title,
+                      .title = title,
                       .outcome = store::Outcome::failed,
-                      .detail = fmt::format("{} hit its match limit, so nothing was taken", rejection.field)});
+                      .detail = fmt::format("{} hit its match limit, so nothing was taken", error.field)});
   }
 
   const delivery::Context& context_;
   delivery::Journal& journal_;
-  const RuleSet& rules_;
-  const store::Source& source_;
-  const judge::RuleBook::Selection selection_;
-  std::map<store::Id, Standing> standings_;
+  std::map<store::Id, std::vector<store::Grab>> held_;  // by rule
   std::set<const judge::Rule*> reported_;
 };
 
@@ -156,9 +101,24 @@ bool recognise(delivery::Journal& journal, const store::Source& source, const st
 
 void offer_to_rules(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
                     const store::Source& source, std::vector<store::Headline> articles) {
-  if (articles.empty()) return;
-  std::ranges::sort(articles, {}, [](const store::Headline& article) { return std::pair(article.date, article.id); });
-  RulePass(context, journal, rules, source).run(articles);
+  std::vector<Offer> offers;
+  add_offers(offers, source, std::move(articles));
+  LivePass(context, journal, rules).run(offers);
+}
+
+void offer_marked_feeds(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
+                        store::Id first) {
+  const bool compares_copies =
+      std::ranges::any_of(rules.entries, [](const auto& entry) { return entry.compiled->rule().compares_copies(); });
+  std::deque<store::Source> sources;
+  std::vector<Offer> offers;
+  for (const store::Id id : compares_copies ? store::sources_to_judge(journal.sql) : std::vector{first}) {
+    auto source = store::find_source(journal.sql, id);
+    if (!source || !std::exchange(source->needs_judging, false)) continue;
+    store::save_source(journal.sql, *source);
+    add_offers(offers, sources.emplace_back(*source), store::unread_headlines_of(journal.sql, id, false));
+  }
+  LivePass(context, journal, rules).run(offers);
 }
 
 }  // namespace weir::polling

@@ -11,6 +11,11 @@ namespace weir::polling {
 void offer_to_rules(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
                     const store::Source& source, std::vector<store::Headline> articles);
 
+// The same for the unread articles of a feed that is marked for judging. If some rule compares copies, all marked feeds
+// are judged together, so that the best copy wins wherever it is listed.
+void offer_marked_feeds(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
+                        store::Id first);
+
 // The grab for an article, before a rule or a caller has given it its options.
 store::Grab grab_for(const store::Source& source, const store::Item& item);
 

@@ -25,10 +25,14 @@ Result<store::StoredRule> stored_rule(store::Sql& sql, const std::string& name) 
 void update_waiting_grabs(delivery::Journal& journal, const store::StoredRule& stored) {
   for (const auto state : {store::GrabState::queued, store::GrabState::review}) {
     for (auto& grab : store::grabs_of_rule(journal.sql, stored.id, state)) {
-      if (grab.options != stored.rule.add) grab.next_attempt = {};
+      const AddOptions options = judge::options_for(stored.rule, grab.title);
+      const auto waits_until = grab.waits_until(journal.now);
+      if (!waits_until && grab.options != options) grab.next_attempt = {};
       grab.rule = stored.rule.name;
-      grab.options = stored.rule.add;
+      grab.options = options;
       store::save_grab(journal.sql, grab);
+      if (const Time end = grab.created_at + stored.rule.preference.wait; waits_until > end)
+        journal.queue_for_later(grab, end);
       journal.effects.fills_outbox = true;
     }
   }
@@ -54,13 +58,20 @@ Result<judge::RuleDocument> find_rule(store::Sql& sql, const std::string& name) 
   return judge::RuleDocument{stored.rule, store::history_of(sql, stored.id)};
 }
 
+Result<judge::RuleDocument> read_draft(store::Sql& sql, const std::string& name, const nlohmann::json& document) {
+  return judge::read_rule(
+      document, find_rule(sql, name).value_or(judge::RuleDocument{.rule = {.name = std::string(trim(name))}}));
+}
+
 Result<judge::RuleDocument> save_rule(Pipeline& pipeline, const std::string& name, const nlohmann::json& document) {
   const auto clean_name = TRY(clean_rule_name(name));
-  TRY(judge::CompiledRule::compile(TRY(judge::read_rule(document)).rule));  // before the write, which others wait for
+  const auto draft =
+      TRY(pipeline.context.db.read([&](store::Sql& sql) { return read_draft(sql, clean_name, document); }));
+  TRY(judge::CompiledRule::compile(draft.rule));  // before the write, which others wait for
   return pipeline.outbox.transact([&](delivery::Journal& journal) -> Result<judge::RuleDocument> {
     store::Sql& sql = journal.sql;
     auto stored = store::rule_named(sql, clean_name).value_or(store::StoredRule{.rule = {.name = clean_name}});
-    auto saved = TRY(judge::read_rule(document, {stored.rule, store::history_of(sql, stored.id)}));
+    auto saved = TRY(read_draft(sql, clean_name, document));
     register_secret(saved.rule.add.password);
     stored.rule = saved.rule;
     stored.last_old_item = store::last_item_id(sql);
@@ -68,7 +79,7 @@ Result<judge::RuleDocument> save_rule(Pipeline& pipeline, const std::string& nam
     store::replace_history(sql, stored.id, saved.history);
     update_waiting_grabs(journal, stored);
     if (stored.rule.enabled) {
-      store::mark_for_judging(sql, stored.rule.feeds);
+      store::mark_feeds_of(sql, stored.rule);
       journal.effects.frees_articles = true;
     } else {
       hold_queued_grabs(journal, stored.id, "its rule was disabled");
@@ -102,14 +113,14 @@ Result<> remove_rule(Pipeline& pipeline, const std::string& name) {
 
 Result<std::vector<FeedMatches>> preview_rule(store::Sql& sql, const judge::RuleDocument& document) {
   const auto compiled = TRY(judge::CompiledRule::compile(document.rule));
-  const std::set<std::string> watched(document.rule.feeds.begin(), document.rule.feeds.end());
   std::vector<FeedMatches> matches;
   for (const auto& source : store::all_sources(sql)) {
-    if (!watched.contains(source.url)) continue;
+    if (!document.rule.watches(source.url)) continue;
     auto& articles = matches.emplace_back(FeedMatches{source}).articles;
     for (const auto& [id, date, title] : store::headlines_of(sql, source.id)) {
       if (compiled->check_title(title) || judge::check_history(document.rule, document.history, title, date)) continue;
-      articles.push_back(with_grab(sql, source, store::find_item(sql, id).value()));
+      store::Item item = store::find_item(sql, id).value();
+      if (!compiled->check_item(item.entry)) articles.push_back(with_grab(sql, source, std::move(item)));
     }
   }
   return matches;

@@ -9,6 +9,8 @@ namespace weir::polling {
 std::vector<judge::RuleDocument> list_rules(store::Sql& sql);
 Result<judge::RuleDocument> find_rule(store::Sql& sql, const std::string& name);
 
+// The rule as it would be if this document were saved under the name.
+Result<judge::RuleDocument> read_draft(store::Sql& sql, const std::string& name, const nlohmann::json& document);
 // Creates or replaces it. The unread articles of its feeds are then offered to the rules again.
 Result<judge::RuleDocument> save_rule(Pipeline& pipeline, const std::string& name, const nlohmann::json& document);
 // Returns the new name as it is stored.

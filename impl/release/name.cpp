@@ -79,19 +79,30 @@ std::string_view narrowed(std::string_view text, std::string& storage) {
   return normalized(text, icu::Normalizer2::getNFKCInstance).toUTF8String(storage);
 }
 
+std::optional<std::string_view> value_of_term(std::string_view word, Kind kind) {
+  std::string letters = lower(word);
+  std::erase_if(letters, [](char c) { return c == '-' || c == ' ' || c == '.'; });
+  const Term* term = find_term(letters);
+  return term != nullptr && term->kind == kind ? std::optional(term->value) : std::nullopt;
+}
+
 }  // namespace
 
 std::string_view name_of(Source source) { return source_names.at(static_cast<std::size_t>(source)); }
 
 std::optional<Source> source_named(std::string_view word) {
-  std::string letters = lower(word);
-  std::erase_if(letters, [](char c) { return c == '-' || c == ' ' || c == '.'; });
-  const Term* term = find_term(letters);
-  const auto found =
-      std::ranges::find(source_names, term != nullptr && term->kind == Kind::source ? term->value : letters);
-  if (letters.empty() || found == source_names.end()) return std::nullopt;
+  const std::string lowered = lower(word);
+  const auto found = std::ranges::find(source_names, value_of_term(word, Kind::source).value_or(lowered));
+  if (word.empty() || found == source_names.end()) return std::nullopt;
   return static_cast<Source>(found - source_names.begin());
 }
+
+std::optional<int> resolution_named(std::string_view word) {
+  const std::string spelled = std::string(word) + (parse_number(word) ? "p" : "");
+  return parse_number<int>(value_of_term(spelled, Kind::resolution).value_or(""));
+}
+
+std::optional<std::string_view> codec_named(std::string_view word) { return value_of_term(word, Kind::codec); }
 
 Name parse_name(std::string_view text) {
   std::string storage;

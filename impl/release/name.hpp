@@ -10,8 +10,12 @@ namespace weir::release {
 
 // From the worst to the best.
 enum class Source { unknown, cam, tv, dvd, webrip, webdl, bluray };
-std::string_view name_of(Source source);                    // empty for unknown
-std::optional<Source> source_named(std::string_view word);  // also by what names call it, such as WEB-DL or HDTV
+std::string_view name_of(Source source);  // empty for unknown
+
+// One word as names spell it: WEB-DL or HDTV; 1080p, 1080 or 4K; x265 or HEVC.
+std::optional<Source> source_named(std::string_view word);
+std::optional<int> resolution_named(std::string_view word);
+std::optional<std::string_view> codec_named(std::string_view word);
 
 // What a release name says about itself. What it does not say is empty or 0. The views are of constants.
 struct Name {

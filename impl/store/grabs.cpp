@@ -62,7 +62,8 @@ std::vector<Grab> delivered_torrents(Sql& sql) {
 
 std::int64_t retry_grabs(Sql& sql, std::optional<Id> source) {
   return sql.run(
-      "UPDATE grabs SET next_attempt = 0 WHERE state = ?1 AND next_attempt > 0 AND (?2 IS NULL OR source_id = ?2)",
+      "UPDATE grabs SET next_attempt = 0 WHERE state = ?1 AND next_attempt > 0 AND attempts > 0"
+      " AND (?2 IS NULL OR source_id = ?2)",
       GrabState::queued, source);
 }
 

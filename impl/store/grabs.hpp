@@ -18,7 +18,7 @@ enum class GrabState {
 };
 
 // Why a grab was last sent to review.
-enum class Hold { none = 0, backlog = 1, orphaned = 2, unreachable = 3 };
+enum class Hold { none = 0, backlog = 1, orphaned = 2, unreachable = 3, suspect = 4 };
 
 // One wanted thing, from the verdict on. It outlives its item, its source and its rule.
 struct Grab {
@@ -49,6 +49,11 @@ struct Grab {
   std::string client_path;
 
   bool is_manual() const { return !rule_id; }
+  // In the outbox, but not due before its first attempt: a better copy may yet replace it.
+  std::optional<Time> waits_until(Time now) const {
+    return state == GrabState::queued && attempts == 0 && next_attempt > now ? std::optional(next_attempt)
+                                                                             : std::nullopt;
+  }
   bool is_settled() const { return state != GrabState::queued && state != GrabState::review; }
 };
 void read_row(Rows& rows, Grab& grab);
@@ -68,7 +73,7 @@ std::int64_t count_backlog_taken(Sql& sql, Id rule, Time since);
 // For each torrent that a client was given or had, the first such grab.
 std::vector<Grab> delivered_torrents(Sql& sql);
 
-// Makes the waiting grabs of one source, or of all, due at once. Returns how many had to wait.
+// Makes the failed grabs of one source, or of all, due at once. Returns how many had to wait.
 std::int64_t retry_grabs(Sql& sql, std::optional<Id> source);
 // Returns how many delivered grabs changed. Waiting ones follow a new name, but keep one that is only removed.
 std::int64_t relabel_grabs(Sql& sql, const std::string& category, const std::string& new_name);

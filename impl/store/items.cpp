@@ -6,21 +6,24 @@ void read_row(Rows& rows, Item& item) {
   feed::Item& e = item.entry;
   bool is_dated = false;
   rows.read(item.id, item.source_id, item.read, item.trimmed, item.in_first_fetch, item.date, is_dated, e.has_guid,
-            e.size, e.title, e.guid, e.download_url, e.link, e.info_hash, e.author, e.category, e.description);
+            e.size, e.title, e.guid, e.download_url, e.link, e.info_hash, e.author, e.category, e.description,
+            item.seen_at, e.seeders, e.freeleech);
   if (is_dated) e.published = item.date;
 }
 
 void save_item(Sql& sql, const Item& item) {
   const feed::Item& e = item.entry;
-  sql.run("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", item.id, item.source_id,
-          item.read, item.trimmed, item.in_first_fetch, item.date, e.published.has_value(), e.has_guid, e.size, e.title,
-          e.guid, e.download_url, e.link, e.info_hash, e.author, e.category, e.description);
+  sql.run("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", item.id,
+          item.source_id, item.read, item.trimmed, item.in_first_fetch, item.date, e.published.has_value(), e.has_guid,
+          e.size, e.title, e.guid, e.download_url, e.link, e.info_hash, e.author, e.category, e.description,
+          item.seen_at, e.seeders, e.freeleech);
 }
 
 void read_row(Rows& rows, Headline& headline) { rows.read(headline.id, headline.date, headline.title); }
 
 void read_row(Rows& rows, KnownItem& item) {
-  rows.read(item.id, item.date, item.title, item.read, item.trimmed, item.guid, item.download_url);
+  rows.read(item.id, item.date, item.title, item.read, item.trimmed, item.guid, item.download_url, item.seeders,
+            item.freeleech);
 }
 
 std::vector<Item> items_of(Sql& sql, Id source) {
@@ -28,8 +31,9 @@ std::vector<Item> items_of(Sql& sql, Id source) {
 }
 
 std::vector<KnownItem> known_items_of(Sql& sql, Id source) {
-  return sql.all<KnownItem>("SELECT id, date, title, read, trimmed, guid, download_url FROM items WHERE source_id = ?",
-                            source);
+  return sql.all<KnownItem>(
+      "SELECT id, date, title, read, trimmed, guid, download_url, seeders, freeleech FROM items WHERE source_id = ?",
+      source);
 }
 
 std::vector<Headline> headlines_of(Sql& sql, Id source) {

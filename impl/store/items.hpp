@@ -15,6 +15,7 @@ struct Item {
   bool in_first_fetch = false;
   Time date;  // its own, else when it was first seen
   feed::Item entry;
+  Time seen_at;  // first
 };
 void read_row(Rows& rows, Item& item);
 
@@ -32,6 +33,8 @@ struct KnownItem : Headline {
   bool trimmed = false;
   std::string guid;
   std::string download_url;
+  std::optional<int> seeders;
+  bool freeleech = false;
 };
 void read_row(Rows& rows, KnownItem& item);
 

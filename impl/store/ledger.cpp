@@ -43,7 +43,12 @@ std::vector<Grab> holders(Sql& sql, const Keys& keys) {
 }
 
 void claim(Sql& sql, const Keys& keys, Id grab) {
-  for_each_key(keys, [&](Blob one) { sql.run("INSERT OR IGNORE INTO ledger VALUES (?, ?)", one, grab); });
+  for_each_key(keys, [&](Blob one) {
+    sql.run(
+        "INSERT INTO ledger VALUES (?1, ?2) ON CONFLICT DO UPDATE SET grab_id = ?2"
+        " WHERE NOT EXISTS (SELECT 1 FROM grabs WHERE id = ledger.grab_id)",
+        one, grab);
+  });
 }
 
 void take_over(Sql& sql, const Keys& keys, Id grab) {

@@ -17,7 +17,7 @@ Keys keys_of_info_hash(const std::string& info_hash);
 
 // The grabs that hold these keys, in the order of the keys.
 std::vector<Grab> holders(Sql& sql, const Keys& keys);
-// Claims the keys that are free.
+// Claims the keys that are free, as those of a removed grab are.
 void claim(Sql& sql, const Keys& keys, Id grab);
 // Claims them all.
 void take_over(Sql& sql, const Keys& keys, Id grab);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "judge/rule_document.hpp"
+#include "store/sources.hpp"
 
 namespace weir::store {
 namespace {
@@ -46,6 +47,12 @@ void save_rule(Sql& sql, StoredRule& stored) {
 void remove_rule(Sql& sql, Id id) {
   sql.run("DELETE FROM rules WHERE id = ?", id);
   note_rules_changed(sql);
+}
+
+void mark_feeds_of(Sql& sql, const judge::Rule& rule) {
+  Strings urls;
+  for (const Source& source : rule.all_feeds ? all_sources(sql) : std::vector<Source>()) urls.push_back(source.url);
+  mark_for_judging(sql, rule.all_feeds ? urls : rule.feeds);
 }
 
 std::int64_t rules_revision(Sql& sql) {

@@ -19,6 +19,9 @@ std::optional<StoredRule> rule_named(Sql& sql, const std::string& name);
 void save_rule(Sql& sql, StoredRule& stored);
 void remove_rule(Sql& sql, Id id);
 
+// Marks the feeds that the rule watches for judging.
+void mark_feeds_of(Sql& sql, const judge::Rule& rule);
+
 // A revision is a random number that changes with each save, so equal ones mean equal contents even after a rollback.
 std::int64_t rules_revision(Sql& sql);
 std::vector<std::pair<Id, std::int64_t>> rule_revisions(Sql& sql);

@@ -30,7 +30,8 @@ CREATE TABLE items (
   read INTEGER NOT NULL, trimmed INTEGER NOT NULL, in_first_fetch INTEGER NOT NULL, date INTEGER NOT NULL,
   is_dated INTEGER NOT NULL, has_guid INTEGER NOT NULL, size INTEGER NOT NULL, title TEXT NOT NULL, guid TEXT NOT NULL,
   download_url TEXT NOT NULL, link TEXT NOT NULL, info_hash TEXT NOT NULL, author TEXT NOT NULL,
-  category TEXT NOT NULL, description TEXT NOT NULL);
+  category TEXT NOT NULL, description TEXT NOT NULL, seen_at INTEGER NOT NULL, seeders INTEGER,
+  freeleech INTEGER NOT NULL);
 CREATE INDEX items_by_source ON items (source_id, trimmed, date);
 
 CREATE TABLE rules (

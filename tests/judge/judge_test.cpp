@@ -106,7 +106,7 @@ TEST(EpisodeFilter, AnyEpisodeOfSeveralWillDo) {
 
 TEST(SmartFilter, RemembersTheSeries) {
   const Rule rule{.smart_filter = true};
-  const History history{.episodes = {episode_key("[Lumo] Salt & Cedar (2024) - S01E05").value()}};
+  const History history{.episodes = {episode_key({}, "[Lumo] Salt & Cedar (2024) - S01E05").value()}};
   EXPECT_EQ(history.episodes[0].key, "S01E05");
   EXPECT_TRUE(check_history(rule, history, "Salt.and.Cedar.1x05.720p", {}));
   EXPECT_TRUE(check_history(rule, history, "S01E05 of no known show", {}));

@@ -1,0 +1,46 @@
+#include "delivery/rule_memory.hpp"
+
+#include "judge/judge.hpp"
+
+namespace weir::delivery {
+namespace {
+
+// A DVD and 4K are also how software and games are described.
+bool is_video(std::string_view title) {
+  const release::Name name = release::parse_name(title);
+  const bool has_video_source = name.source != release::Source::unknown && name.source != release::Source::dvd;
+  return has_video_source || !name.codec.empty() || name.season_pack ||
+         (name.resolution > 0 && name.resolution != 2160) || lower(title).find("2160p") != std::string::npos ||
+         !release::parse_plain_name(title).episodes.empty() || (!name.absolute.empty() && title.starts_with('['));
+}
+
+}  // namespace
+
+judge::History history_with_grabs(store::Sql& sql, const store::StoredRule& stored, judge::History history, Time now) {
+  using enum store::GrabState;
+  for (const store::Grab& grab : store::grabs_of_rule(sql, stored.id, queued)) {
+    history.last_match = std::max(history.last_match.value_or(Time()), grab.changed_at);
+    judge::remember(stored.rule, history, grab.title, grab.id, grab.waits_until(now));
+  }
+  if (!stored.rule.compares_copies()) return history;
+  for (const auto state : {delivered, already}) {
+    for (const store::Grab& grab : store::grabs_of_rule(sql, stored.id, state)) {
+      // A duplicate of another grab went to no client, and is had only if the rule's history says so.
+      if (!grab.client.empty()) judge::remember(stored.rule, history, grab.title, grab.id);
+    }
+  }
+  return history;
+}
+
+std::optional<std::string> suspicion_of(store::Sql& sql, const store::Grab& grab, const payload::Payload& payload) {
+  if (!payload.program.empty() && is_video(grab.title)) {
+    return fmt::format("it is named as a video, but holds the program \"{}\"", payload.program);
+  }
+  const auto stored = store::find_rule(sql, grab.rule_id.value_or(0));
+  const auto wrong =
+      stored ? judge::check_size(stored->rule.filter, payload.size, judge::KeyStyle::camel_case) : std::nullopt;
+  if (!wrong) return std::nullopt;
+  return fmt::format("its real size is {}, and {} wants {}", wrong->got, wrong->field, wrong->wanted);
+}
+
+}  // namespace weir::delivery

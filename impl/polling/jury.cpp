@@ -1,0 +1,152 @@
+#include "polling/jury.hpp"
+
+#include <algorithm>
+
+#include "delivery/rule_memory.hpp"
+
+namespace weir::polling {
+namespace {
+
+constexpr Seconds backlog_window = 10min;
+
+bool is_old(const RuleSet::Entry& rule, const store::Item& item) {
+  return item.in_first_fetch || item.id <= rule.last_old_item;
+}
+
+}  // namespace
+
+void add_offers(std::vector<Offer>& offers, const store::Source& source, std::vector<store::Headline> articles) {
+  std::ranges::sort(articles, {}, [](const store::Headline& article) { return std::pair(article.date, article.id); });
+  for (auto& article : articles) offers.push_back({&source, std::move(article)});
+}
+
+std::map<std::string_view, int> Jury::judge_all(const std::vector<Offer>& offers) {
+  const auto cases = shortlist(offers);
+  std::map<std::string_view, int> counts;
+  if (cases.size() < offers.size()) counts["rejected"] = static_cast<int>(offers.size() - cases.size());
+  for (std::size_t turn = 0; const Case* one : better_copies_first(cases)) {
+    on_turn(*cases[turn++].offer);
+    ++counts[decide(*one)];
+  }
+  return counts;
+}
+
+// Most titles end here, before anything more is read about them.
+std::vector<Jury::Case> Jury::shortlist(const std::vector<Offer>& offers) {
+  std::vector<Case> cases;
+  const store::Source* source = nullptr;
+  judge::RuleBook::Selection selection;
+  for (const Offer& offer : offers) {
+    if (std::exchange(source, offer.source) != offer.source) selection = rules_.book.for_feed(source->url);
+    std::vector<const RuleSet::Entry*> passed;
+    for (const judge::CompiledRule* rule : selection.candidates(offer.article.title)) {
+      const auto rejection = rule->check_title(offer.article.title);
+      if (!rejection) passed.push_back(&rules_.entry_of(rule));
+      if (rejection && rejection->is_error) on_error(rule->rule(), offer.article.title, *rejection);
+    }
+    if (!passed.empty()) cases.push_back({&offer, std::move(passed), store::find_item(sql_, offer.article.id).value()});
+  }
+  return cases;
+}
+
+// The copies of one episode change places among themselves, so everything else keeps its order.
+std::vector<const Jury::Case*> Jury::better_copies_first(const std::vector<Case>& cases) const {
+  struct Rival {
+    std::size_t place;
+    std::tuple<std::size_t, int> merit;  // less is better
+  };
+  std::vector<const Case*> order;
+  std::map<std::tuple<std::pair<store::Id, Time>, std::string, judge::Copy::Unit, int, int, int>, std::vector<Rival>>
+      contests;
+  for (const Case& one : cases) {
+    const auto comparing = std::ranges::find_if(one.rules, [&](const RuleSet::Entry* entry) {
+      return entry->compiled->rule().compares_copies() && !entry->compiled->check_item(one.item.entry);
+    });
+    const auto copy = comparing == one.rules.end()
+                          ? std::nullopt
+                          : judge::copy_of((*comparing)->compiled->rule(), one.item.entry.title);
+    if (copy) {
+      contests[{poll_of(one.item), copy->series, copy->unit, copy->season, copy->first, copy->last}].push_back(
+          {order.size(), {copy->rank, -copy->revision}});
+    }
+    order.push_back(&one);
+  }
+  for (const auto& [episode, rivals] : contests) {
+    auto ranked = rivals;
+    std::ranges::stable_sort(ranked, {}, &Rival::merit);
+    for (std::size_t at = 0; at < rivals.size(); ++at) order[rivals[at].place] = &cases[ranked[at].place];
+  }
+  return order;
+}
+
+const char* Jury::decide(const Case& one) {
+  if (is_known(*one.offer->source, one.item)) return "known";
+  const auto wanting =
+      std::ranges::find_if(one.rules, [&](const RuleSet::Entry* rule) { return !check(*rule, one.item); });
+  return wanting == one.rules.end() ? "rejected" : record(**wanting, one);
+}
+
+std::optional<judge::Rejection> Jury::check(const RuleSet::Entry& rule, const store::Item& item) {
+  if (auto rejection = rule.compiled->check_title(item.entry.title)) return rejection;
+  if (auto rejection = rule.compiled->check_item(item.entry)) return rejection;
+  return judge::check_history(rule.compiled->rule(), history_for(rule, item), item.entry.title, item.date);
+}
+
+const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
+  const judge::Rule& rule = entry.compiled->rule();
+  const store::Item& item = one.item;
+  Standing& standing = standing_of(entry);
+  Verdict verdict{entry, *one.offer->source, item, is_old(entry, item)};
+  if (const auto copy = rule.compares_copies() ? judge::copy_of(rule, item.entry.title) : std::nullopt) {
+    verdict.taking = judge::plan_taking(rule, history_for(entry, item).copies, *copy, seen_at(item), now_);
+  }
+  const auto& [waits_until, replaces] = verdict.taking;
+  const bool adds_to_backlog = verdict.is_old && replaces.empty();
+  verdict.is_held = adds_to_backlog && backlog_limit_ > 0 && standing.backlog_taken >= backlog_limit_;
+  if (verdict.is_held) verdict.taking = {};
+  const store::Id id = take(verdict);
+
+  for (judge::History* history : {&standing.for_old_articles, &standing.for_new_articles}) {
+    for (const store::Id beaten : verdict.taking.replaces)
+      std::erase_if(history->copies, [&](const auto& copy) { return copy.id == beaten; });
+    if (rule.takes_episodes_once()) judge::remember(rule, *history, item.entry.title, id, waits_until);
+    if (verdict.is_held) return "held";
+    history->last_match = now_;
+  }
+  standing.backlog_taken += adds_to_backlog ? 1 : 0;
+  return "taken";
+}
+
+Jury::Standing& Jury::standing_of(const RuleSet::Entry& rule) {
+  const auto found = standings_.find(rule.id);
+  return found != standings_.end() ? found->second : standings_[rule.id] = load_standing(rule);
+}
+
+judge::History& Jury::history_for(const RuleSet::Entry& rule, const store::Item& item) {
+  Standing& standing = standing_of(rule);
+  judge::History& history = is_old(rule, item) ? standing.for_old_articles : standing.for_new_articles;
+  for (judge::Copy& copy : history.copies) {
+    if (copy.waits_until <= now_) copy.waits_until.reset();
+  }
+  return history;
+}
+
+Jury::Standing Jury::load_standing(const RuleSet::Entry& rule) {
+  return standing_from(rule, rule.compiled->rule().has_memory() ? store::history_of(sql_, rule.id) : judge::History{});
+}
+
+Jury::Standing Jury::standing_from(const RuleSet::Entry& rule, const judge::History& history) {
+  const store::StoredRule stored{.id = rule.id, .rule = rule.compiled->rule()};
+  Standing standing{.backlog_taken = store::count_backlog_taken(sql_, rule.id, now_ - backlog_window)};
+  if (!stored.rule.has_memory()) return standing;
+  standing.for_old_articles = standing.for_new_articles = delivery::history_with_grabs(sql_, stored, history, now_);
+  for (const auto state : {store::GrabState::review, store::GrabState::dismissed}) {
+    for (const auto& grab : store::grabs_of_rule(sql_, rule.id, state)) {
+      if (grab.hold == store::Hold::backlog)
+        judge::remember(stored.rule, standing.for_old_articles, grab.title, grab.id);
+    }
+  }
+  return standing;
+}
+
+}  // namespace weir::polling
