@@ -158,8 +158,22 @@ void Downloader::expect_matches(const Json& document, const Strings& hits, const
   EXPECT_IS(matched_titles, in_order(hits)) << "rule:     " << document;
 }
 
+Json details_of(const Delivery& delivery) {
+  if (!delivery.details.exists()) throw Unsupported("deliveries that are listed by torrents/info");
+  return delivery.details;
+}
+
+std::string save_path_of(const Delivery& delivery) {
+  return mocks::regex_replace(details_of(delivery)["save_path"].str(), "/$", "");
+}
+
+void expect_time_since(std::int64_t start, std::int64_t time) {
+  EXPECT_TRUE(time >= start - 60 && time <= mocks::unix_now() + 60)
+      << "expected: a time between " << mocks::rfc2822(start) << " and now\nactual:   " << mocks::rfc2822(time);
+}
+
 bool is_paused(const Delivery& delivery) {
-  const std::string state = delivery.details["state"].str();
+  const std::string state = details_of(delivery)["state"].str();
   return state.starts_with("paused") || state.starts_with("stopped");
 }
 

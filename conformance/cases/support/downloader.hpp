@@ -125,9 +125,13 @@ class Native : public Downloader {
   bool is_loading(const Feed& feed) override;
 };
 
-// Whether an entry of torrents/info is paused, in the words of any version.
+// Its entry in torrents/info. These three end the case as unsupported when deliveries are only seen in a folder.
+Json details_of(const Delivery& delivery);
+std::string save_path_of(const Delivery& delivery);
 bool is_paused(const Delivery& delivery);
 // An RFC 2822 date, with or without its weekday, as Unix time. Anything else fails the case.
 std::int64_t unix_time_of(const Json& date);
+// Expects a time on the server's clock to lie between `start` and now, give or take a minute between the clocks.
+void expect_time_since(std::int64_t start, std::int64_t time);
 
 }  // namespace conform
