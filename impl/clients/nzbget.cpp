@@ -22,16 +22,20 @@ class Nzbget final : public Remote {
     if (!id.is_number() || id <= 0) return fail(Errc::failed, "NZBGet did not add it; its own log says why");
 
     // Garbage and duplicates get an id too, and go straight to the history.
-    const auto status = TRY(find_status("/NZBID", id));
-    if (!status) return fail(Errc::failed, "NZBGet gave it an id but lists it nowhere; its own log says why");
+    const Json job = TRY(find_job("/NZBID", id));
+    if (job.is_null()) return fail(Errc::failed, "NZBGet gave it an id but lists it nowhere; its own log says why");
+    const std::string status = text_at(job, "/Status");
     if (status == unreadable) return fail(Errc::invalid, "NZBGet rejects it as not a valid NZB");
-    const bool is_duplicate = status == "DELETED/COPY" || status == "DELETED/DUPE" || status == "DELETED/GOOD";
-    return is_duplicate ? Receipt::already_there : Receipt::added;
+    if (status == "DELETED/COPY" || status == "DELETED/DUPE" || status == "DELETED/GOOD") return Receipt::already_there;
+    TRY(mend_password(id, options.password));
+    return Receipt::added;
   }
 
   Result<bool> has(const Handover& handover) override {
-    const auto status = TRY(find_status("/DupeKey", dupe_key(handover)));
-    return status && status != unreadable;
+    const Json job = TRY(find_job("/DupeKey", dupe_key(handover)));
+    if (job.is_null() || text_at(job, "/Status") == unreadable) return false;
+    TRY(mend_password(value_at(job, "/NZBID"), handover.options.password));
+    return true;
   }
 
   // The add-only account may ask for the version, but could not look a job up.
@@ -44,16 +48,23 @@ class Nzbget final : public Remote {
   static constexpr std::string_view unreadable = "FAILURE/SCAN";
   static std::string dupe_key(const Handover& handover) { return "weir-" + handover.key; }
 
-  // Jobs move from the queue to the history, so in this order none is missed.
-  Result<std::optional<std::string>> find_status(const char* field, const Json& value) {
+  // append keeps JSON's backslashes in a parameter's value, where editqueue decodes them.
+  Result<> mend_password(const Json& id, const std::string& password) {
+    if (password.find_first_of("\"\\\t") == std::string::npos) return {};
+    TRY(call("editqueue", {"GroupSetParameter", "*Unpack:Password=" + password, Json::array({id})}));
+    return {};
+  }
+
+  // Null if there is none. Jobs move from the queue to the history, so in this order none is missed.
+  Result<Json> find_job(const char* field, const Json& value) {
     for (const bool in_queue : {true, false}) {
       const Json jobs = TRY(in_queue ? call("listgroups", {0}) : call("history", {/*with hidden rows*/ true}));
       if (!jobs.is_array()) return not_like("NZBGet");
       for (const Json& job : jobs) {
-        if (value_at(job, field) == value) return text_at(job, "/Status");
+        if (value_at(job, field) == value) return job;
       }
     }
-    return std::nullopt;
+    return Json();
   }
 
   Result<Json> call(const char* method, const Json& parameters) {

@@ -92,7 +92,9 @@ class Transmission final : public Remote {
 }  // namespace
 
 std::unique_ptr<Client> make_transmission(const config::ClientSettings& settings, net::Fetcher& fetcher) {
-  return std::make_unique<Transmission>(settings, fetcher);
+  config::ClientSettings own = settings;  // people copy the address of the web page
+  own.url.resize(std::min(own.url.size(), own.url.find("/transmission/web", own.url.find("://") + 3)));
+  return std::make_unique<Transmission>(std::move(own), fetcher);
 }
 
 }  // namespace weir::clients

@@ -42,7 +42,7 @@ Strings in_order(Strings texts) {
 
 }  // namespace
 
-Downloader::Downloader(Case& c) : c(c), tracker(c.tracker()) {
+Downloader::Downloader(Case& c, mocks::Tracker* other) : c(c), tracker(other != nullptr ? *other : c.tracker()) {
   c.clean_up([&c] { remove_what_was_made(c); });
 }
 

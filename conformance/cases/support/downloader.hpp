@@ -19,7 +19,8 @@ struct Feed {
 // can be seen. On a server that outlives the case, all that bears the case's tag is removed afterwards.
 class Downloader {
  public:
-  explicit Downloader(Case& c);
+  // With the case's own tracker, unless another is given.
+  explicit Downloader(Case& c, mocks::Tracker* other = nullptr);
   virtual ~Downloader() = default;
 
   // A feed that the tracker serves with these titles, oldest first, and that the server does not know yet.

@@ -1,0 +1,13 @@
+# A program of its own, because it moves into a private network before it starts any real client.
+if(NOT TARGET weir_harness)
+  return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weir-client-tests ${sources})
+target_link_libraries(weir-client-tests PRIVATE weir_clients weir_harness GTest::gmock)
+target_include_directories(weir-client-tests PRIVATE ..)
+target_compile_options(weir-client-tests PRIVATE -O0)
+target_compile_definitions(weir-client-tests PRIVATE WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_test(NAME clients-mock COMMAND weir-client-tests --gtest_brief=1 --gtest_filter=-Real*)
+add_test(NAME clients-real COMMAND weir-client-tests --gtest_filter=Real*)
+set_tests_properties(clients-real PROPERTIES SKIP_RETURN_CODE 77)
