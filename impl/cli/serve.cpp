@@ -70,7 +70,9 @@ Result<> serve_everything(const ServeOptions& options) {
   const Path settings_file = config::choose_settings_file(options.config, data);
   auto settings = TRY(config::load_settings(settings_file, !options.config.empty()));
   if (!options.listen.empty()) settings.listen = TRY(config::parse_listen_address(options.listen));
-  auto search = TRY(load_gateway(settings_file.parent_path(), options, settings));
+  std::error_code unreadable;
+  const bool stands_alone = !exists(settings_file, unreadable) && exists(data.path / "indexers.yaml", unreadable);
+  auto search = TRY(load_gateway(stands_alone ? data.path : settings_file.parent_path(), options, settings));
   const Fd lock = TRY(data.lock());
   const auto api_key = TRY(data.api_key());
   register_secret(api_key);

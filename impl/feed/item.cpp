@@ -24,7 +24,7 @@ std::optional<Slot> slot_of(std::string_view name) {
   using enum Slot;
   // clang-format off
   static constexpr std::pair<std::string_view, Slot> slots[] = {
-      {"title", title}, {"guid", guid}, {"id", guid}, {"link", link}, {"comments", comments},
+      {"attr", attribute}, {"title", title}, {"guid", guid}, {"id", guid}, {"link", link}, {"comments", comments},
       {"description", description}, {"summary", description}, {"content", content}, {"encoded", content},
       {"author", author}, {"creator", author}, {"category", category}, {"subject", category},
       {"pubdate", published}, {"published", published}, {"issued", published},
@@ -33,7 +33,7 @@ std::optional<Slot> slot_of(std::string_view name) {
       {"infohash", info_hash}, {"info_hash", info_hash}, {"image", image}, {"thumbnail", image},
       {"language", language}, {"season", season}, {"episode", episode}, {"duration", duration},
       {"seeders", seeders}, {"seeds", seeders}, {"freeleech", freeleech},
-      {"enclosure", enclosure}, {"attr", attribute}, {"torrent", container}, {"group", container}};
+      {"enclosure", enclosure}, {"torrent", container}, {"group", container}};
   // clang-format on
   for (const auto& [known, slot] : slots) {
     if (known.size() == name.size() && known[0] == (name[0] | 0x20) && iequals(known, name)) return slot;
@@ -120,8 +120,9 @@ class ItemReader {
   }
 
   void read_element(pugi::xml_node node, bool nested) {
-    if (node.type() != pugi::node_element) return;
-    const std::string_view name = node.name();
+    const char* const spelling = node.name();
+    if (*spelling == 0) return;  // the space between elements
+    const std::string_view name = spelling;
     const auto slot = slot_of(local_name(name));
     if (!slot) return;
     const bool own = !nested && prefix_of(name) == own_prefix_;
@@ -152,10 +153,16 @@ class ItemReader {
   }
 
   void read_attribute(pugi::xml_node node) {
-    constexpr std::size_t usual_count = 16;
+    constexpr std::size_t usual_count = 15;  // a block of 1 KiB or more takes the allocator's slow path
     item_.attributes.reserve(usual_count);
-    auto name = lower(attribute_of(node, "name"));
-    if (!name.empty()) item_.attributes.emplace_back(std::move(name), attribute_of(node, "value"));
+    auto& [name, value] = item_.attributes.emplace_back();
+    for (auto part = node.first_attribute(); part; part = part.next_attribute()) {
+      const std::string_view role = part.name();
+      if (iequals(role, "name")) read_value(part, name);
+      if (iequals(role, "value")) read_value(part, value);
+    }
+    if (std::ranges::any_of(name, [](char c) { return c >= 'A' && c <= 'Z'; })) name = lower(name);
+    if (name.empty()) item_.attributes.pop_back();
   }
 
   void read_link(pugi::xml_node node, bool own) {

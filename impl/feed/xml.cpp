@@ -60,7 +60,7 @@ std::size_t skip_doctype(std::string_view text, std::size_t at, bool& declares_e
   return at;
 }
 
-bool starts_name(unsigned char c) { return std::isalpha(c) != 0 || c == '_' || c >= 0x80; }
+bool starts_name(unsigned char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c >= 0x80; }
 
 // The name in the start tag of the document's real root, as a view into the text.
 Result<std::string_view> find_root(std::string_view text, bool& declares_entities) {

@@ -23,6 +23,8 @@ bool is_named(pugi::xml_node node, std::string_view name);
 pugi::xml_node child_named(pugi::xml_node node, std::string_view name);
 std::string attribute_of(pugi::xml_node node, std::string_view name);
 
+// Like text_of(), in place.
+void read_value(pugi::xml_attribute attribute, std::string& text);
 // All the text inside, with references resolved, illegal characters dropped and the ends trimmed.
 std::string text_of(pugi::xml_node node);
 // The same for an Atom text construct, which may hold escaped HTML.

@@ -79,9 +79,9 @@ void append_clean(std::string& text, std::string_view raw, bool has_references) 
   }
 }
 
-std::string trimmed(std::string text) {
-  const auto kept = trim(text);
-  return kept.size() == text.size() ? std::move(text) : std::string(kept);
+void trim_in_place(std::string& text) {
+  const auto is_blank = [](unsigned char c) { return c <= ' '; };
+  if (!text.empty() && (is_blank(text.front()) || is_blank(text.back()))) text = std::string(trim(text));
 }
 
 }  // namespace
@@ -99,13 +99,19 @@ pugi::xml_node child_named(pugi::xml_node node, std::string_view name) {
   return node.find_child([&](pugi::xml_node child) { return is_named(child, name); });
 }
 
+void read_value(pugi::xml_attribute attribute, std::string& text) {
+  text.clear();
+  append_clean(text, attribute.value(), true);
+  trim_in_place(text);
+}
+
 std::string attribute_of(pugi::xml_node node, std::string_view name) {
   std::string text;
   for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
     const std::string_view own = attribute.name();
     if (own.size() < name.size() || (own != name && !iequals(local_name(own), name))) continue;
-    append_clean(text, attribute.value(), true);
-    return trimmed(std::move(text));
+    read_value(attribute, text);
+    break;
   }
   return text;
 }
@@ -116,7 +122,8 @@ std::string text_of(pugi::xml_node node) {
     append_clean(text, part.value(), part.type() == pugi::node_pcdata);
     return false;
   });
-  return trimmed(std::move(text));
+  trim_in_place(text);
+  return text;
 }
 
 std::string plain_text_of(pugi::xml_node node) {
@@ -130,7 +137,8 @@ std::string plain_text_of(pugi::xml_node node) {
     append_clean(text, piece.substr(tag_end + 1), true);
     first = false;
   }
-  return trimmed(std::move(text));
+  trim_in_place(text);
+  return text;
 }
 
 }  // namespace weir::feed

@@ -51,9 +51,11 @@ Download present(const Indexer& indexer, const Ticket& ticket, const net::Respon
   const std::string_view ending = is_nzb ? ".nzb" : ".torrent";
   std::string name = stated_file_name(response.header("Content-Disposition"));
   if (lower(name).ends_with(ending)) name.resize(name.size() - ending.size());
-  // A torrent stays as it is: any change would break it.
+  // Any change would break a torrent, and a short key could be part of an article's id by chance.
+  constexpr std::size_t shortest_unique_key = 12;
+  const bool can_redact = is_nzb && indexer.settings().key.size() >= shortest_unique_key;
   Download result{.protocol = is_nzb ? Protocol::usenet : Protocol::torrent,
-                  .bytes = is_nzb ? indexer.redactor().without_key(std::move(file.bytes)) : std::move(file.bytes),
+                  .bytes = can_redact ? indexer.redactor().without_key(std::move(file.bytes)) : std::move(file.bytes),
                   .file_name = file_name_for(indexer.redactor().without_key(name.empty() ? ticket.title : name))};
   result.file_name += ending;
   const std::string_view addresses[] = {url, response.url};

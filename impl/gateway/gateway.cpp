@@ -168,11 +168,10 @@ Outcome<Results> Gateway::details(Protocol protocol, std::string_view id) {
   const auto ticket = TRY(redeem_token(*indexer, after_colon(id)));
   if (!ticket && is_token(after_colon(id))) return unknown_item();
   const std::string own_id = ticket ? indexer->redactor().unseal(ticket->source.id) : std::string(after_colon(id));
-  const auto page = std::make_shared<const Page>(
-      TRY(indexer->ask({{{"t", "details"}, {"id", own_id}}}, indexer->settings().timeout)));
-  if (page->hits.empty()) return unknown_item();
-  const auto fitting = std::ranges::find(page->hits, ticket ? ticket->protocol : protocol, &Hit::protocol);
-  Results results{.offers = {{indexer, {page, fitting == page->hits.end() ? page->hits.data() : &*fitting}}},
+  const Page page = TRY(indexer->ask({{{"t", "details"}, {"id", own_id}}}, indexer->settings().timeout));
+  if (page.hits.empty()) return unknown_item();
+  const auto fitting = std::ranges::find(page.hits, ticket ? ticket->protocol : protocol, &Stub::protocol);
+  Results results{.offers = {{indexer, decode_hit(fitting == page.hits.end() ? page.hits.front() : *fitting)}},
                   .total = 1};
   if (ticket) {  // an answer to details may spell the guid otherwise, or lack the link
     results.offers[0].id = id;

@@ -112,7 +112,8 @@ Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
   // Many indexers that search well have no working details.
   const bool is_details = find_field(query, "t") == "details";
   if (is_details && response.status == 404) return fail(Fault(Reason::refused, fault.message, {}, no_such_item));
-  if (fault.reason != Reason::failed || (is_details && response.ok())) return fail(fault);
+  if (fault.reason != Reason::failed || (is_details && response.ok()) || services_.fetcher.is_stopping())
+    return fail(fault);
   const Seconds asked_for = response.retry_after(services_.clock.now()).value_or(0s);
   Fault paused = account_.back_off(fault.message, std::max(penalty_for(services_.clock.instant() - start), asked_for));
   paused.code = fault.code;
@@ -154,7 +155,7 @@ Result<bool> Indexer::may_serve(Protocol protocol) {
 // What was seen is forgotten after a day, so an indexer with both kinds is not shut out of one for good.
 Result<> Indexer::learn_protocols(const Page& page) {
   for (const Protocol protocol : {Protocol::usenet, Protocol::torrent}) {
-    if (settings_.protocol || std::ranges::count(page.hits, protocol, &Hit::protocol) == 0) continue;
+    if (settings_.protocol || std::ranges::count(page.hits, protocol, &Stub::protocol) == 0) continue;
     const std::string key = protocol_key(account_, protocol);
     if (TRY(services_.state.get(store::SharedState::Shelf::kept, {key})).at(0)) continue;
     TRY(services_.state.put(store::SharedState::Shelf::kept, {{key, "yes"}}, 24h));
@@ -173,16 +174,19 @@ std::shared_ptr<const Indexer::Abilities> Indexer::learn_abilities(const std::sh
   const auto allowed = account_.check(Use::hit);
   if (!allowed && (allowed.error().reason == Reason::backoff || allowed.error().reason == Reason::limited)) {
     next->expires = *allowed.error().until;
+    if (!known) next->outage = allowed.error();
     return next;
   }
   const Instant start = services_.clock.instant();
   net::Response response;
-  if (auto caps = ask_caps(std::min<Millis>(settings_.timeout / 2, 10s), response)) {
+  auto caps = ask_caps(std::min<Millis>(settings_.timeout / 2, 10s), response);
+  if (caps) {
     *next = {abilities_of(settings_, *std::move(caps)), services_.clock.instant() + 24h};
     return next;
   }
   // One that is down is asked again as soon as it may be searched. One that has no caps is in no hurry to get them.
   const bool is_down = response.status == 0 || response.status == 429 || response.status >= 500;
+  if (!known || known->outage) next->outage = is_down ? std::optional(caps.error()) : std::nullopt;
   const Instant now = services_.clock.instant();
   next->expires = now + (is_down ? 2s + penalty_for(now - start) : 10min);
   return next;

@@ -27,6 +27,7 @@ class Indexer {
   struct Abilities {
     feed::Caps caps;  // see abilities_of()
     Instant expires;
+    std::optional<Fault> outage;  // why its caps are only assumed, if that will pass
   };
 
   struct Counters {

@@ -7,7 +7,7 @@ namespace weir::gateway {
 Merge::Merge(std::size_t streams, Protocol protocol, const Selection& selection, bool dedupe_by_title)
     : protocol_(protocol), selection_(selection), dedupe_(dedupe_by_title), streams_(streams) {}
 
-bool Merge::admits(const Hit& hit) const {
+bool Merge::admits(const Stub& hit) const {
   return hit.size >= selection_.min_size && hit.size <= selection_.max_size &&
          hit.published >= selection_.oldest.value_or(Time::min()) &&
          hit.published <= selection_.newest.value_or(Time::max());
@@ -18,24 +18,24 @@ void Merge::add(std::size_t stream, const std::shared_ptr<const Page>& page, boo
   own.pages.push_back(page);
   own.yields = yields;
   bool can_lead_further = false;  // not so if the indexer repeats itself, or has passed the oldest date wanted
-  for (const Hit& hit : page->hits) {
+  for (const Stub& hit : page->hits) {
     if (hit.protocol != protocol_ || !own.seen.insert(hit.identity).second) continue;
     if (hit.published != Time() || !can_lead_further) {
       can_lead_further = hit.published >= selection_.oldest.value_or(Time::min());
     }
-    if (admits(hit)) own.waiting.emplace_back(page, &hit);
+    if (admits(hit)) own.waiting.push_back(&hit);
   }
   own.is_open = page->has_more && can_lead_further;
   downloadable_titles_.reset();
 }
 
-bool Merge::is_copy(const Hit& hit, const Stream& stream) {
+bool Merge::is_copy(const Stub& hit, const Stream& stream) {
   if (hit.title.empty()) return false;
   if (stream.yields && !downloadable_titles_) {
     downloadable_titles_.emplace();
     for (const Stream& other : streams_) {
       for (const auto& page : other.yields ? decltype(other.pages)() : other.pages) {
-        for (const Hit& copy : page->hits) {
+        for (const Stub& copy : page->hits) {
           if (copy.protocol == protocol_ && admits(copy)) downloadable_titles_->insert(fold_case(copy.title));
         }
       }
@@ -53,10 +53,10 @@ std::vector<std::size_t> Merge::advance() {
   while (picks_.size() < selection_.limit && std::ranges::none_of(streams_, is_dry)) {
     const auto newest = std::ranges::max_element(streams_, {}, head);
     if (newest == streams_.end() || newest->waiting.empty()) return {};
-    auto hit = std::move(newest->waiting.front());
+    const Stub* hit = newest->waiting.front();
     newest->waiting.pop_front();
     if (is_copy(*hit, *newest) || merged_++ < selection_.offset) continue;
-    picks_.push_back({static_cast<std::size_t>(newest - streams_.begin()), std::move(hit)});
+    picks_.push_back({static_cast<std::size_t>(newest - streams_.begin()), hit});
   }
   // A stream with one result left is about to run dry too, as when dates interleave, and is asked in the same round.
   const std::size_t missing = picks_.size() < selection_.limit ? selection_.offset + selection_.limit - merged_ : 0;

@@ -15,7 +15,7 @@ class Merge {
  public:
   struct Pick {
     std::size_t stream;
-    std::shared_ptr<const Hit> hit;
+    const Stub* hit;  // valid for as long as the Merge
   };
 
   Merge(std::size_t streams, Protocol protocol, const Selection& selection, bool dedupe_by_title);
@@ -32,15 +32,15 @@ class Merge {
 
  private:
   struct Stream {
-    std::deque<std::shared_ptr<const Hit>> waiting;
+    std::deque<const Stub*> waiting;
     std::vector<std::shared_ptr<const Page>> pages;  // they own what the views point to
     std::unordered_set<std::string_view> seen;
     bool is_open = true;
     bool yields = false;
   };
 
-  bool admits(const Hit& hit) const;
-  bool is_copy(const Hit& hit, const Stream& stream);
+  bool admits(const Stub& hit) const;
+  bool is_copy(const Stub& hit, const Stream& stream);
 
   Protocol protocol_;
   Selection selection_;

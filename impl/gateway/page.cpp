@@ -84,21 +84,19 @@ bool has_more(std::int64_t count, std::optional<std::int64_t> total, const PageR
 Page make_page(feed::Feed feed, const PageRequest& request, std::optional<Protocol> protocol, bool from_local,
                const Redactor& redactor) {
   constexpr std::int64_t whole_index = 10'000;  // so many results for one id mean that the id was ignored
-  if (names_an_id(request.parameters) && feed.total >= whole_index) return {};
-  Page page{.next_offset = request.offset + std::ssize(feed.items),
-            .claimed_total = std::clamp<std::int64_t>(feed.total.value_or(0), 0, INT32_MAX),
-            .has_more = has_more(std::ssize(feed.items), feed.total, request)};
-  page.hits.reserve(feed.items.size());
+  constexpr std::size_t usual_hit_bytes = 768;
+  if (names_an_id(request.parameters) && feed.total >= whole_index) feed = {};
+  std::string bytes = encode_paging({.next_offset = request.offset + std::ssize(feed.items),
+                                     .claimed_total = std::clamp<std::int64_t>(feed.total.value_or(0), 0, INT32_MAX),
+                                     .has_more = has_more(std::ssize(feed.items), feed.total, request)});
+  bytes.reserve(feed.items.size() * usual_hit_bytes);
   for (feed::Item& item : feed.items) {
     if (item.download_url.empty() && !item.has_guid) continue;
-    if (!protocol && !item.nzb_url.empty()) page.hits.push_back(make_hit(item, Protocol::usenet, from_local, redactor));
+    if (!protocol && !item.nzb_url.empty()) append_hit(bytes, make_hit(item, Protocol::usenet, from_local, redactor));
     const Protocol own = protocol ? *protocol : item.nzb_url.empty() ? protocol_of(item) : Protocol::torrent;
-    page.hits.push_back(make_hit(std::move(item), own, from_local, redactor));
+    append_hit(bytes, make_hit(std::move(item), own, from_local, redactor));
   }
-  if (!std::ranges::is_sorted(page.hits, std::greater(), &Hit::published)) {
-    std::ranges::stable_sort(page.hits, std::greater(), &Hit::published);
-  }
-  return page;
+  return decode_page(std::move(bytes)).value();
 }
 
 }  // namespace weir::gateway

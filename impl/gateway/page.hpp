@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "gateway/query.hpp"
 #include "gateway/redactor.hpp"
 
@@ -11,8 +13,6 @@ struct Source {
   std::string enclosure;  // or a magnet
   std::string id;         // what the indexer's own functions call it
   bool from_local = false;
-
-  bool operator==(const Source&) const = default;
 };
 
 // One result. All but `identity` and `source` may be shown to a client.
@@ -27,18 +27,28 @@ struct Hit {
   std::int64_t size = 0;
   Time published;     // 1970 if unknown: a date that drifted would defeat the clients' block lists
   Fields attributes;  // with a size and at least one category
-
-  bool operator==(const Hit&) const = default;
 };
 
-// One answer of an indexer.
-struct Page {
-  std::vector<Hit> hits;  // newest first
+// What merging needs of a hit. Most are never shown, so the rest stays encoded. It points into its page.
+struct Stub {
+  std::string_view identity;
+  std::string_view title;
+  Protocol protocol = Protocol::usenet;
+  std::int64_t size = 0;
+  Time published;
+  std::string_view encoded;
+};
+
+struct Paging {
   std::int64_t next_offset = 0;
   std::int64_t claimed_total = 0;
   bool has_more = false;
+};
 
-  bool operator==(const Page&) const = default;
+// One answer of an indexer.
+struct Page : Paging {
+  std::shared_ptr<const std::string> bytes;  // the form in which it is cached
+  std::vector<Stub> hits;                    // newest first
 };
 
 struct PageRequest {
@@ -52,8 +62,10 @@ struct PageRequest {
 Page make_page(feed::Feed feed, const PageRequest& request, std::optional<Protocol> protocol, bool from_local,
                const Redactor& redactor);
 
-// The form in which a page is cached.
-std::string encode_page(const Page& page);
-std::optional<Page> decode_page(std::string_view bytes);
+std::string encode_paging(const Paging& paging);
+void append_hit(std::string& bytes, const Hit& hit);
+// Reads what those two wrote. Nothing if it is damaged.
+std::optional<Page> decode_page(std::string bytes);
+Hit decode_hit(const Stub& stub);
 
 }  // namespace weir::gateway

@@ -58,8 +58,8 @@ class Flight {
 
   Result<std::optional<Entry>> look(const std::string& awaited) {
     if (ttl_ == 0s && awaited.empty()) return std::nullopt;
-    const auto stored = TRY(state_.get(store::SharedState::Shelf::cached, {place(awaited)})).at(0);
-    auto page = stored ? decode_page(stored->bytes) : std::nullopt;
+    auto stored = TRY(state_.get(store::SharedState::Shelf::cached, {place(awaited)})).at(0);
+    auto page = stored ? decode_page(std::move(stored->bytes)) : std::nullopt;
     if (!page) return std::nullopt;
     return Entry{std::make_shared<const Page>(*std::move(page)), std::min(stored->expires, clock_.instant() + ttl_)};
   }
@@ -70,7 +70,7 @@ class Flight {
     const Instant expires = clock_.instant() + ttl_;
     if (ttl_ > 0s || state_.is_remote()) {
       Fields entry;
-      entry.emplace_back(place(self), encode_page(*page));
+      entry.emplace_back(place(self), *page->bytes);
       TRY(state_.put(store::SharedState::Shelf::cached, entry, ttl_ > 0s ? ttl_ : 5s));
     }
     return Entry{page, expires, true};

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "gateway/page.hpp"
 
 // Numbers are little-endian base-128, and a text or a list follows its length.
@@ -7,90 +9,122 @@ namespace {
 // Replicas of two versions can share one Redis, so a change of the layout changes this number.
 constexpr std::uint64_t page_format = 1;
 
-class PageWriter {
- public:
+struct PageWriter {
+  void operator()(const auto&... values) { (field(values), ...); }
+
   void field(const std::string& text) {
     field(text.size());
     bytes += text;
   }
+  void field(const Fields& fields) {
+    field(fields.size());
+    for (const auto& pair : fields) (*this)(pair.first, pair.second);
+  }
   void field(Time time) { field(unix_seconds(time)); }
-  template <class Number>
-  void field(Number number) {
+  void field(auto number) {
     auto rest = static_cast<std::uint64_t>(number);
     for (; rest >= 0x80; rest >>= 7) bytes += static_cast<char>(rest | 0x80);
     bytes += static_cast<char>(rest);
   }
-  void length(const auto& list) { field(list.size()); }
 
-  std::string bytes;
+  std::string& bytes;
 };
 
-class PageReader {
- public:
-  explicit PageReader(std::string_view bytes) : rest_(bytes) {}
+struct PageReader {
+  void operator()(auto&... values) { (field(values), ...); }
 
+  void field(std::string_view& text) {
+    text = rest.substr(0, count());
+    rest.remove_prefix(text.size());
+  }
   void field(std::string& text) {
-    text = rest_.substr(0, count());
-    rest_.remove_prefix(text.size());
+    std::string_view view;
+    field(view);
+    text = view;
+  }
+  void field(Fields& fields) {
+    fields.resize(count());
+    for (auto& pair : fields) (*this)(pair.first, pair.second);
   }
   void field(Time& time) { time = Time(Seconds(number())); }
   template <class Number>
   void field(Number& value) {
     value = static_cast<Number>(number());
   }
-  void length(auto& list) { list.resize(count()); }
 
   std::uint64_t number() {
     std::uint64_t value = 0;
-    for (int shift = 0; shift < 64 && !rest_.empty() && !broken_; shift += 7) {
-      const auto byte = static_cast<unsigned char>(rest_.front());
-      rest_.remove_prefix(1);
+    for (int shift = 0; shift < 64 && !rest.empty() && !broken; shift += 7) {
+      const auto byte = static_cast<unsigned char>(rest.front());
+      rest.remove_prefix(1);
       value |= std::uint64_t{byte & 0x7fU} << shift;
       if (byte < 0x80) return value;
     }
-    broken_ = true;
+    broken = true;
     return 0;
   }
-  bool read_all() const { return !broken_ && rest_.empty(); }
 
- private:
   std::size_t count() {
     const auto value = number();
-    broken_ |= value > rest_.size();
-    return broken_ ? 0 : value;
+    broken |= value > rest.size();
+    return broken ? 0 : value;
   }
 
-  std::string_view rest_;
-  bool broken_ = false;
+  std::string_view rest;
+  bool broken = false;
 };
 
-void visit_page(auto& codec, auto& page) {
-  const auto fields = [&](auto&... values) { (codec.field(values), ...); };
-  fields(page.next_offset, page.claimed_total, page.has_more);
-  codec.length(page.hits);
-  for (auto& hit : page.hits) {
-    fields(hit.identity, hit.source.guid, hit.source.enclosure, hit.source.id, hit.source.from_local, hit.protocol,
-           hit.title, hit.comments, hit.category, hit.description, hit.size, hit.published);
-    codec.length(hit.attributes);
-    for (auto& attribute : hit.attributes) fields(attribute.first, attribute.second);
-  }
+void visit_paging(auto& codec, auto& paging) { codec(paging.next_offset, paging.claimed_total, paging.has_more); }
+
+void visit_stub(auto& codec, auto& hit) { codec(hit.identity, hit.title, hit.protocol, hit.size, hit.published); }
+
+void visit_hit(auto& codec, auto& hit) {
+  visit_stub(codec, hit);
+  codec(hit.source.guid, hit.source.enclosure, hit.source.id, hit.source.from_local, hit.comments, hit.category,
+        hit.description, hit.attributes);
 }
 
 }  // namespace
 
-std::string encode_page(const Page& page) {
-  PageWriter writer;
-  writer.field(page_format);
-  visit_page(writer, page);
-  return std::move(writer.bytes);
+std::string encode_paging(const Paging& paging) {
+  std::string bytes;
+  PageWriter writer{bytes};
+  writer(page_format);
+  visit_paging(writer, paging);
+  return bytes;
 }
 
-std::optional<Page> decode_page(std::string_view bytes) {
-  PageReader reader(bytes);
+void append_hit(std::string& bytes, const Hit& hit) {
+  const std::size_t start = bytes.size();
+  PageWriter writer{bytes};
+  visit_hit(writer, hit);
+  std::string length;
+  PageWriter{length}(bytes.size() - start);
+  bytes.insert(start, length);
+}
+
+std::optional<Page> decode_page(std::string bytes) {
+  Page page{{}, std::make_shared<const std::string>(std::move(bytes))};
+  PageReader reader{*page.bytes};
   if (reader.number() != page_format) return std::nullopt;
-  Page page;
-  visit_page(reader, page);
-  return reader.read_all() ? std::optional(std::move(page)) : std::nullopt;
+  visit_paging(reader, page);
+  while (!reader.rest.empty() && !reader.broken) {
+    Stub& stub = page.hits.emplace_back();
+    reader(stub.encoded);
+    PageReader inner{stub.encoded};
+    visit_stub(inner, stub);
+    reader.broken |= inner.broken;
+  }
+  if (reader.broken) return std::nullopt;
+  std::ranges::stable_sort(page.hits, std::greater(), &Stub::published);
+  return page;
+}
+
+Hit decode_hit(const Stub& stub) {
+  Hit hit;
+  PageReader reader{stub.encoded};
+  visit_hit(reader, hit);
+  return hit;
 }
 
 }  // namespace weir::gateway

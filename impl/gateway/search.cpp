@@ -42,7 +42,9 @@ class Walk {
     if (is_elsewhere) return {};
     const auto abilities = indexer_.abilities();
     expires = abilities->expires;
-    request_ = {TRY(translate(query, abilities->caps, indexer_.settings().categories)), 0, *abilities->caps.max_limit};
+    auto parameters = translate(query, abilities->caps, indexer_.settings().categories);
+    if (!parameters) return fail(abilities->outage.value_or(parameters.error()));
+    request_ = {*std::move(parameters), 0, *abilities->caps.max_limit};
     // Filters that reject everything must not spend the whole budget.
     const std::size_t needed = (query.selection.offset + query.selection.limit) / request_.size;
     requests_left_ = std::min(needed + spare_requests, most_requests);
@@ -136,7 +138,7 @@ Outcome<Results> search_indexers(const Indexers& indexers, const Query& query, P
   if (std::ranges::all_of(walks, [](const Walk& walk) { return walk.pages_read == 0; })) {
     if (auto fault = common_fault(results.left_out)) return fail(*std::move(fault));
   }
-  for (auto& [stream, hit] : merge.take_picks()) results.offers.push_back({indexers[stream], std::move(hit)});
+  for (const auto& [stream, hit] : merge.take_picks()) results.offers.push_back({indexers[stream], decode_hit(*hit)});
   TRY(issue_tokens(results.offers, services));
   return results;
 }

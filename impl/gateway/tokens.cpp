@@ -36,7 +36,7 @@ std::string record_of(const std::string& indexer, const Hit& hit) {
 Result<> issue_tokens(std::vector<Offer>& offers, const Services& services) {
   Strings keys;
   for (Offer& offer : offers) {
-    const std::string token = token_of(offer.indexer->settings(), *offer.hit);
+    const std::string token = token_of(offer.indexer->settings(), offer.hit);
     offer.id = offer.indexer->settings().name + ':' + token;
     keys.push_back("nzb:" + token);
   }
@@ -44,7 +44,7 @@ Result<> issue_tokens(std::vector<Offer>& offers, const Services& services) {
   const Instant needed_until = services.clock.instant() + token_validity;
   Fields due;
   for (std::size_t at = 0; at < offers.size(); ++at) {
-    std::string record = record_of(offers[at].indexer->settings().name, *offers[at].hit);
+    std::string record = record_of(offers[at].indexer->settings().name, offers[at].hit);
     if (stored[at] && stored[at]->expires >= needed_until && stored[at]->bytes == record) continue;
     due.emplace_back(std::move(keys[at]), std::move(record));
   }

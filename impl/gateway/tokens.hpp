@@ -14,7 +14,7 @@ struct Ticket {
 // A result as a client gets it.
 struct Offer {
   std::shared_ptr<Indexer> indexer;
-  std::shared_ptr<const Hit> hit;
+  Hit hit;
   std::string id;  // INDEXER:TOKEN
 };
 

@@ -59,6 +59,8 @@ class Fetcher {
   // Any HTTP status is a response. An error means that none arrived whole: Errc::unavailable when the request was
   // certainly not sent, Errc::invalid when it never can be, else Errc::failed. It starts with the masked address.
   virtual Result<Response> fetch(const Request& request) = 0;
+  // Whether requests now fail because Weir is stopping, which says nothing about the peer.
+  virtual bool is_stopping() const { return false; }
 };
 
 }  // namespace weir::net

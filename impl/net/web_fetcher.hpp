@@ -27,6 +27,7 @@ class WebFetcher final : public Fetcher {
   Result<Response> fetch(const Request& request) override;
   // Ends every transfer at once, and fails those that follow.
   void stop() { stop_.request_stop(); }
+  bool is_stopping() const override { return stop_.stop_requested(); }
 
  private:
   Result<Response> follow(const Request& request);

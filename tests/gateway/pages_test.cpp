@@ -31,16 +31,14 @@ Strings merged_slice(const Streams& streams, std::size_t page_size, const Select
   std::vector<std::size_t> read(streams.size());
   for (auto wanted = merge.advance(); !wanted.empty(); wanted = merge.advance()) {
     for (const std::size_t at : wanted) {
-      Page page;
-      while (page.hits.size() < page_size && read[at] < streams[at].size())
-        page.hits.push_back(streams[at][read[at]++]);
-      page.has_more = page.hits.size() == page_size;
-      std::ranges::stable_sort(page.hits, std::greater(), &Hit::published);
-      merge.add(at, std::make_shared<Page>(page));
+      const std::size_t end = read[at] + page_size;
+      std::string bytes = encode_paging({.has_more = end <= streams[at].size()});
+      while (read[at] < std::min(end, streams[at].size())) append_hit(bytes, streams[at][read[at]++]);
+      merge.add(at, std::make_shared<Page>(decode_page(bytes).value()));
     }
   }
   Strings identities;
-  for (const auto& pick : merge.take_picks()) identities.push_back(pick.hit->identity);
+  for (const auto& pick : merge.take_picks()) identities.emplace_back(pick.hit->identity);
   return identities;
 }
 
@@ -82,9 +80,9 @@ TEST(Page, RecordedAnswersKeepNoKeyAndSurviveTheCache) {
     auto feed = feed::read_feed(test::contents_of(file));
     if (!feed) continue;
     const Page page = make_page(*std::move(feed), {}, std::nullopt, false, Redactor("APIKEY"));
-    const std::string bytes = encode_page(page);
+    const std::string& bytes = *page.bytes;
     EXPECT_EQ(bytes.find("APIKEY"), std::string::npos) << file;
-    EXPECT_TRUE(decode_page(bytes) == page) << file;
+    for (const Stub& stub : page.hits) EXPECT_TRUE(find_field(decode_hit(stub).attributes, "category")) << file;
     EXPECT_FALSE(decode_page(bytes.substr(0, bytes.size() - 1))) << file;
     hits += page.hits.size();
   }

@@ -66,6 +66,12 @@ CASE("newznab/failure/the-rest-still-answer", "NN-FAIL-SOME NN-FAIL-DEADLINE", "
   EXPECT_IS(hydra.search("show").titles(), {"Show"});
 }
 
+CASE("newznab/failure/an-outage-is-not-an-empty-result", "NN-FAIL-ALL", "own-server") {
+  Hydra hydra(c);
+  hydra.add("down").stop();
+  EXPECT_IS(hydra.ask({{"t", "tvsearch"}, {"tvdbid", "77"}}).error, 900);
+}
+
 CASE("newznab/failure/an-endless-answer-is-cut-off", "NN-FAIL-SIZE", "own-server") {
   Hydra hydra(c);
   hydra.add("a").spoil_searches(mocks::parse_fault("oversize=70000000"));

@@ -58,7 +58,7 @@ std::string link_of(const gateway::Offer& offer, const View& view) {
 }
 
 OrderedJson item_as_json(const gateway::Offer& offer, const View& view) {
-  const gateway::Hit& hit = *offer.hit;
+  const gateway::Hit& hit = offer.hit;
   auto attributes = OrderedJson::object();
   for (const auto& [name, value] : hit.attributes) {
     auto& known = attributes[name];
@@ -90,7 +90,7 @@ http::Response results_as_json(const gateway::Results& results, const View& view
 }
 
 void add_item(pugi::xml_node channel, const gateway::Offer& offer, const View& view) {
-  const gateway::Hit& hit = *offer.hit;
+  const gateway::Hit& hit = offer.hit;
   const std::string link = link_of(offer, view), size = std::to_string(hit.size);
   auto item = channel.append_child("item");
   item.append_child("title").text().set(hit.title.c_str());

@@ -53,8 +53,7 @@ std::string identity_of(const http::Request& request) {
   const auto add = [&](std::string_view text) {
     identity.append(" ").append(std::to_string(text.size())).append(":").append(text);
   };
-  add(request.header("Host"));
-  add(request.header("X-Api-Key"));
+  for (const char* header : {"Host", "X-Forwarded-Proto", "X-Api-Key"}) add(request.header(header));
   for (const auto& [name, value] : request.query) {
     add(name);
     add(value);
@@ -130,7 +129,7 @@ class NewznabApi {
     const auto in_host = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr(".-_:[]", c) != nullptr; };
     const auto host = request.header("Host");
     if (host.empty() || !std::ranges::all_of(host, in_host)) return std::nullopt;
-    return "http://" + std::string(host);
+    return (iequals(request.header("X-Forwarded-Proto"), "https") ? "https://" : "http://") + std::string(host);
   }
 
   std::optional<http::Response> repeat(const http::Request& request, std::string_view version) {
