@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <tl/expected.hpp>
 #include <utility>
+#include <vector>
 
 namespace weir {
 
@@ -21,6 +24,9 @@ enum class Errc {
 struct Error {
   Errc code;
   std::string message;
+  std::string id;  // a stable name for callers of the API, such as subscription.not_found
+  std::vector<std::pair<std::string, std::string>> params;
+  std::optional<std::chrono::sys_seconds> retry_at;  // a rate limit ends then. That is a wait, not a failure
 };
 
 template <class T = void>
@@ -29,6 +35,11 @@ using Result = tl::expected<T, Error>;
 template <class... Args>
 tl::unexpected<Error> fail(Errc code, fmt::format_string<Args...> format, Args&&... args) {
   return tl::unexpected(Error{code, fmt::format(format, std::forward<Args>(args)...)});
+}
+
+template <class... Args>
+tl::unexpected<Error> fail_as(std::string_view id, Errc code, fmt::format_string<Args...> format, Args&&... args) {
+  return tl::unexpected(Error{code, fmt::format(format, std::forward<Args>(args)...), std::string(id)});
 }
 
 inline tl::unexpected<Error> fail(Error error) { return tl::unexpected(std::move(error)); }

@@ -62,7 +62,8 @@ bool looks_like_key(std::string_view word) {
 bool names_a_secret(std::string_view parameter) {
   const std::string name = lower(parameter);
   const auto holds = [&](const char* word) { return name.find(word) != npos; };
-  return std::ranges::any_of(std::array{"key", "pass", "token", "secret", "auth"}, holds);
+  return std::ranges::any_of(std::array{"key", "pass", "token", "secret", "auth"}, holds) && !holds("author") &&
+         !holds("keyword");
 }
 
 // Trackers also write a key as one piece of a segment: 123.KEY, KEY.rss, rss;tp=KEY.
@@ -126,6 +127,29 @@ void register_url_secrets(std::string_view url) {
   for (const auto& [name, value] : decode_query(replace_all(std::string(pieces.query.value_or("")), ";", "&"))) {
     if (names_a_secret(name) || looks_like_key(value)) register_secret(value);
   }
+}
+
+std::string hide_secrets(std::string_view text) { return known_secrets().hide(text); }
+
+std::string redact_url(std::string_view url, std::string_view mark, bool by_shape) {
+  const UrlPieces pieces(url);
+  std::string path(pieces.path);
+  for (const auto segment : by_shape ? split(pieces.path, '/') : std::vector<std::string_view>()) {
+    for (const auto key : keys_in(segment)) path = replace_all(path, key, mark);
+  }
+  std::string result = std::string(pieces.scheme).append(pieces.host) + path;
+  if (!pieces.query) return result;
+  Strings pairs;
+  for (const auto pair : split(*pieces.query, '&')) {
+    const auto name = pair.substr(0, pair.find('='));
+    const bool names_a_thing = name.ends_with("id") || name == "list";
+    const bool is_secret = names_a_secret(name) || name == "r" || name == "hash" || name.starts_with("sig") ||
+                           (by_shape && !names_a_thing && !keys_in(pair).empty());
+    pairs.push_back(!is_secret     ? std::string(pair)
+                    : name == pair ? std::string(mark)
+                                   : std::string(name).append("=").append(mark));
+  }
+  return result + *(pieces.query->data() - 1) + join(pairs, "&");
 }
 
 std::string mask_url(std::string_view url) { return known_secrets().hide(mask_by_pattern(url)); }

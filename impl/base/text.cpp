@@ -127,6 +127,10 @@ std::string fold_case(std::string_view text) {
   return map_characters(text, [](UChar32 c) { return u_foldCase(c, U_FOLD_CASE_DEFAULT); });
 }
 
+std::size_t count_characters(std::string_view text) {
+  return std::ranges::count_if(text, [](char byte) { return !U8_IS_TRAIL(byte); });
+}
+
 std::string_view truncate(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return text;
   while (max_bytes > 0 && U8_IS_TRAIL(text[max_bytes])) --max_bytes;
@@ -138,6 +142,17 @@ std::string one_line(std::string_view text) {
     const bool breaks_line = u_isISOControl(c) || c == 0x2028 || c == 0x2029;
     return breaks_line || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) ? UChar32{' '} : c;
   });
+}
+
+std::string_view extension_of(std::string_view file_name) {
+  const auto dot = file_name.rfind('.');
+  if (dot == std::string_view::npos || dot == 0) return {};
+  const auto ending = file_name.substr(dot + 1);
+  if (ending.size() > 8 || !std::ranges::all_of(ending, [](unsigned char c) { return std::isalnum(c) != 0; }) ||
+      ending.find_first_not_of("0123456789") == std::string_view::npos) {
+    return {};
+  }
+  return file_name.substr(dot > 4 && file_name.substr(0, dot).ends_with(".tar") ? dot - 4 : dot);
 }
 
 std::string file_name_for(std::string_view title) {

@@ -42,10 +42,13 @@ std::string decode_text_file(std::string_view bytes);
 bool is_utf8(std::string_view text);
 // Unicode simple case folding, so each character stays one character.
 std::string fold_case(std::string_view text);
+std::size_t count_characters(std::string_view text);
 // At most max_bytes, cut between characters.
 std::string_view truncate(std::string_view text, std::size_t max_bytes);
 // Valid UTF-8 with a space for each control character: safe in a log line, a header or a terminal.
 std::string one_line(std::string_view text);
+// Such as ".mp3" or ".tar.gz": short, of letters and digits, and not digits alone. Empty if there is none.
+std::string_view extension_of(std::string_view file_name);
 // One path segment that is not hidden and is legal on Linux, Windows and SMB shares. Never empty.
 std::string file_name_for(std::string_view title);
 

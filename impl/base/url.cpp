@@ -41,6 +41,11 @@ std::string escape_typed(std::string_view text) {
 
 }  // namespace
 
+std::string Url::last_segment() const {
+  const Strings segments = split_list(path, "/");
+  return segments.empty() ? "" : one_line(percent_decode(segments.back()));
+}
+
 std::string Url::origin() const {
   if (host.find(':') != std::string::npos) return fmt::format("{}://[{}]:{}", scheme, host, port);
   return fmt::format("{}://{}:{}", scheme, host, port);
@@ -57,7 +62,9 @@ std::optional<Url> parse_url(std::string_view reference, std::string_view base) 
           .scheme = lower(url_part(handle.get(), CURLUPART_SCHEME)),
           .host = lower(url_part(handle.get(), CURLUPART_HOST)),
           .port = parse_number<int>(url_part(handle.get(), CURLUPART_PORT, CURLU_DEFAULT_PORT)).value_or(0),
-          .password = url_part(handle.get(), CURLUPART_PASSWORD, CURLU_URLDECODE)};
+          .password = url_part(handle.get(), CURLUPART_PASSWORD, CURLU_URLDECODE),
+          .path = url_part(handle.get(), CURLUPART_PATH),
+          .query = url_part(handle.get(), CURLUPART_QUERY)};
   std::erase_if(url.host, [](char c) { return c == '[' || c == ']'; });
   if (url.host.empty()) return std::nullopt;
   return url;
@@ -65,6 +72,12 @@ std::optional<Url> parse_url(std::string_view reference, std::string_view base) 
 
 bool is_http_url(std::string_view text) {
   return (istarts_with(text, "http://") || istarts_with(text, "https://")) && parse_url(text);
+}
+
+bool same_origin(std::string_view a, std::string_view b) {
+  const auto first = parse_url(a);
+  const auto second = parse_url(b);
+  return first && second && first->origin() == second->origin();
 }
 
 bool is_magnet(std::string_view text) { return istarts_with(text, "magnet:"); }

@@ -15,14 +15,19 @@ struct Url {
   std::string host;    // lower case; an IPv6 address without its brackets
   int port = 0;        // the scheme's own when none is written; 0 if it has none
   std::string password;
+  std::string path;   // still percent-encoded
+  std::string query;  // without the ?
 
   bool is_http() const { return scheme == "http" || scheme == "https"; }
-  std::string origin() const;  // scheme://host:port
+  bool is_ftp() const { return scheme == "ftp" || scheme == "ftps" || scheme == "sftp"; }
+  std::string last_segment() const;  // decoded; a trailing slash is passed over
+  std::string origin() const;        // scheme://host:port
 };
 
 // With a base, the reference may be relative.
 std::optional<Url> parse_url(std::string_view reference, std::string_view base = {});
 bool is_http_url(std::string_view text);
+bool same_origin(std::string_view a, std::string_view b);
 bool is_magnet(std::string_view text);
 // An absolute link as it is written; a relative one resolved against the base, if that is possible.
 std::string resolve_link(std::string_view link, std::string_view base);

@@ -9,6 +9,7 @@
 #include "api/newznab/routes.hpp"
 #include "api/qbittorrent/routes.hpp"
 #include "api/rss/routes.hpp"
+#include "api/subscriptions/routes.hpp"
 #include "api/v1/routes.hpp"
 #include "api/v1/upkeep.hpp"
 #include "base/secret.hpp"
@@ -17,6 +18,7 @@
 #include "net/web_fetcher.hpp"
 #include "runtime/log.hpp"
 #include "runtime/system_clock.hpp"
+#include "subscribing/indexers.hpp"
 
 namespace weir::cli {
 namespace {
@@ -78,6 +80,7 @@ Result<> serve_everything(const ServeOptions& options) {
   register_secret(api_key);
   search.client_keys.push_back(api_key);
   TRY(make_folder(data.downloads()));
+  const auto vault = TRY(store::Vault::open(data.vault_key_file()));
   const auto db = TRY(store::Database::open(data.database()));
 
   const SystemClock clock;
@@ -88,7 +91,9 @@ Result<> serve_everything(const ServeOptions& options) {
   const auto state =
       search.redis_url.empty() ? store::sqlite_state(*db, clock) : TRY(store::redis_state(search.redis_url, clock));
   gateway::Gateway gateway(search, {source_fetcher, *state, clock, metrics, tasks});
-  const delivery::Context context{settings, clock, *db, tasks, metrics, source_fetcher, service_fetcher};
+  const delivery::Context context{
+      settings,       clock,           *db,   tasks,   metrics,
+      source_fetcher, service_fetcher, vault, gateway, (data.path / settings.scripts_dir).lexically_normal()};
   polling::Pipeline pipeline(context, TRY(delivery::Destinations::make(context, data.downloads())));
 
   http::Auth auth(api_key, clock);
@@ -98,6 +103,7 @@ Result<> serve_everything(const ServeOptions& options) {
   api::rss::add_routes(router, auth, pipeline);
   api::qbittorrent::add_routes(router, auth, pipeline);
   api::v1::add_routes(router, auth, pipeline);
+  api::subscriptions::add_routes(router, auth, pipeline);
   api::newznab::add_routes(router, gateway, {search.client_keys, search.public_url});
   api::v1::add_upkeep_routes(router, auth, pipeline);
   http::Server server(router, tasks);
@@ -109,7 +115,7 @@ Result<> serve_everything(const ServeOptions& options) {
     source_fetcher.stop();
     service_fetcher.stop();
   };
-  const auto started = pipeline.start();
+  const auto started = subscribing::load_secrets(pipeline).and_then([&] { return pipeline.start(); });
   if (started) {
     log::info("weir {} keeps its data in {}", WEIR_VERSION, data.path.string());
     if (!config::environment("WEIR_API_KEY")) log::info("the API key is in {}", data.api_key_file().string());

@@ -18,6 +18,7 @@ struct Handover {
   payload::Payload payload;
   AddOptions options;      // save_path is the rule's, else the category's
   bool subfolder = false;  // put a single-file torrent in a folder of its own
+  bool again = false;      // a second copy is wanted, if the client can hold one
 };
 
 enum class Receipt { added, already_there };
@@ -38,6 +39,8 @@ class Client {
   virtual Result<Receipt> add(const Handover& handover) = 0;
   // Whether an earlier add() of this handover took effect.
   virtual Result<bool> has(const Handover& handover) = 0;
+  // Whether something that was delivered earlier is still there. The payload has no bytes.
+  virtual Result<bool> still_has(const Handover& handover) { return has(handover); }
   // Undoes prepare(). The outbox calls it only when it holds no intent for this handover.
   virtual void discard(const Handover& /*handover*/) {}
   // Proves that the address and the credentials work, and returns the client's version.

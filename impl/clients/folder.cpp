@@ -10,13 +10,14 @@
 namespace weir::clients {
 namespace {
 
-std::string_view extension_for(payload::Kind kind) {
-  switch (kind) {
+std::string extension_for(const Handover& handover) {
+  switch (handover.payload.kind) {
     case payload::Kind::torrent: return ".torrent";
     case payload::Kind::magnet: return ".magnet";
     case payload::Kind::nzb: return ".nzb";
+    case payload::Kind::file: break;
   }
-  return "";
+  return std::string(extension_of(handover.title));
 }
 
 // False with EEXIST if the name is taken. NFS and some FUSE file systems lack the flag, and say EINVAL.
@@ -39,8 +40,20 @@ Path Folder::staged_path(const Handover& handover) const {
   return root_ / handover.options.save_path / (".weir-" + handover.key + ".part");
 }
 
+Path Folder::target_path(const Handover& handover, int copy) const {
+  const auto extension = extension_for(handover);
+  std::string_view title = handover.title;
+  if (lower(title).ends_with(lower(extension))) title.remove_suffix(extension.size());
+  const auto counter = copy > 1 ? fmt::format(" ({})", copy) : "";
+  return root_ / handover.options.save_path / (file_name_for(title) + counter + extension);
+}
+
 Result<> Folder::prepare(const Handover& handover) {
   const Path staged = staged_path(handover);
+  if (handover.payload.kind == payload::Kind::file) {
+    if (::access(staged.c_str(), F_OK) == 0) return {};
+    return fail(Errc::not_found, "the downloaded file {} is gone", staged.string());
+  }
   TRY(make_folder(staged.parent_path()));
   TRY(write_file(staged, handover.payload.bytes));
   return sync_folder(staged.parent_path());
@@ -48,18 +61,13 @@ Result<> Folder::prepare(const Handover& handover) {
 
 Result<Receipt> Folder::add(const Handover& handover) {
   const Path staged = staged_path(handover);
-  const auto extension = extension_for(handover.payload.kind);
-  std::string_view title = handover.title;
-  if (lower(title).ends_with(extension)) title.remove_suffix(extension.size());
-  const std::string name = file_name_for(title);
-
+  const bool may_be_there = !handover.again && handover.payload.kind != payload::Kind::file;
   for (int copy = 1;; ++copy) {
-    const Path target =
-        staged.parent_path() / fmt::format("{}{}{}", name, copy > 1 ? fmt::format(" ({})", copy) : "", extension);
+    const Path target = target_path(handover, copy);
     if (rename_to_free_name(staged, target))
       return sync_folder(staged.parent_path()).map([] { return Receipt::added; });
     if (errno != EEXIST) return fail_with_errno("create", target);
-    if (holds_bytes(target, handover.payload.bytes)) {
+    if (may_be_there && holds_bytes(target, handover.payload.bytes)) {
       discard(handover);
       return Receipt::already_there;
     }
@@ -73,7 +81,14 @@ Result<bool> Folder::has(const Handover& handover) {
   return ::access(staged.parent_path().c_str(), F_OK) == 0;  // a folder that was removed took the staged file with it
 }
 
-void Folder::discard(const Handover& handover) { ::unlink(staged_path(handover).c_str()); }
+Result<bool> Folder::still_has(const Handover& handover) {
+  return ::access(target_path(handover, 1).c_str(), F_OK) == 0;
+}
+
+void Folder::discard(const Handover& handover) {
+  std::error_code ignored;
+  for (const char* ending : {"", ".d"}) std::filesystem::remove_all(staged_path(handover) += ending, ignored);
+}
 
 Result<std::string> Folder::test() {
   const Handover probe{.key = to_hex(random_bytes(8))};

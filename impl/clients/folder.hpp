@@ -18,11 +18,15 @@ class Folder final : public Client {
   Result<> prepare(const Handover& handover) override;
   Result<Receipt> add(const Handover& handover) override;
   Result<bool> has(const Handover& handover) override;
+  Result<bool> still_has(const Handover& handover) override;
   void discard(const Handover& handover) override;
   Result<std::string> test() override;
 
- private:
+  // A payload of Kind::file is put here by whoever downloads it, who may also use the folder with ".d" added.
   Path staged_path(const Handover& handover) const;
+
+ private:
+  Path target_path(const Handover& handover, int copy) const;
 
   Path root_;
 };

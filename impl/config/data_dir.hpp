@@ -19,6 +19,7 @@ struct DataDir {
 
   Path database() const { return path / "weir.db"; }
   Path downloads() const { return path / "downloads"; }
+  Path vault_key_file() const { return path / "vault-key"; }
   Path api_key_file() const { return path / "api-key"; }
   Path address_file() const { return path / "address"; }  // where the daemon last listened
 

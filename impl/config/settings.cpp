@@ -218,6 +218,11 @@ void read_webhook(Section& section, WebhookSettings& webhook) {
 void read_settings(Section& file, Settings& settings) {
   file.section("daemon", [&](Section& daemon) { read_daemon(daemon, settings); });
   file.section("rss", [&](Section& rss) { read_rss(rss, settings.rss); });
+  file.section("subscriptions", [&](Section& section) {
+    settings.keep_skipped = 24h * section.count("keep_skipped_days", settings.keep_skipped / 24h);
+    settings.script_timeout = Seconds(section.count("script_timeout_seconds", settings.script_timeout.count()));
+    section.require(settings.script_timeout > 0s, "script_timeout_seconds", "must be 1 or more");
+  });
   file.section("fetch", [&](Section& fetch) {
     settings.host_quiet = Millis(fetch.count("host_quiet_ms", settings.host_quiet.count()));
     fetch.read("allow_private_hosts", settings.allow_private_hosts);

@@ -52,6 +52,8 @@ struct Settings {
   bool create_torrent_folder = false;
   std::string public_url;
   RssSettings rss;
+  Seconds keep_skipped = 30 * 24h;  // 0 is for ever
+  Seconds script_timeout = 120s;
   Millis host_quiet = 2s;
   Strings allow_private_hosts;
   std::vector<ClientSettings> clients;  // in the order of the file

@@ -5,6 +5,11 @@
 #include "runtime/metrics.hpp"
 #include "runtime/tasks.hpp"
 #include "store/database.hpp"
+#include "store/vault.hpp"
+
+namespace weir::gateway {
+class Gateway;
+}
 
 namespace weir::delivery {
 
@@ -17,6 +22,9 @@ struct Context {
   Metrics& metrics;
   net::Fetcher& source_fetcher;   // sends each site its credentials
   net::Fetcher& service_fetcher;  // for the operator's own clients and webhook, which get none of those
+  const store::Vault& vault;
+  gateway::Gateway& gateway;
+  Path scripts;
 };
 
 }  // namespace weir::delivery

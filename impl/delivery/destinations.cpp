@@ -34,6 +34,7 @@ const Destinations::Destination* Destinations::find(std::string_view name) const
 }
 
 const Destinations::Destination& Destinations::pick(Engine engine, payload::Kind kind) const {
+  if (kind == payload::Kind::file) return all_.front();
   for (const auto& name : engine_clients_.at(engine)) {
     if (const Destination* destination = find(name); destination->client->takes(kind)) return *destination;
   }

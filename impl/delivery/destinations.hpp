@@ -15,7 +15,8 @@ class Destinations {
     std::string name;
     std::string type;
     std::unique_ptr<clients::Client> client;
-    Path root;  // of a folder
+    Path root;                                                            // of a folder
+    std::unique_ptr<std::mutex> in_use = std::make_unique<std::mutex>();  // a client serves one caller at a time
   };
 
   static Result<Destinations> make(const Context& context, const Path& downloads);

@@ -5,9 +5,16 @@
 #include "base/secret.hpp"
 #include "base/url.hpp"
 #include "net/interface.hpp"
-#include "store/sources.hpp"
 
 namespace weir::delivery {
+
+namespace {
+
+bool asks_for_pause(const net::Response& response) {
+  return response.status == 429 || (response.status == 503 && response.retry_after(Time()));
+}
+
+}  // namespace
 
 std::string WayOut::via() const {
   Strings steps;
@@ -37,6 +44,13 @@ WayOut way_out(const config::Settings& settings, Engine engine) {
 
 std::string host_of(std::string_view url) { return parse_url(url).value_or(Url{}).host; }
 
+Fields validators_of(const store::Source& source) {
+  Fields headers;
+  if (!source.etag.empty()) headers.emplace_back("If-None-Match", source.etag);
+  if (!source.last_modified.empty()) headers.emplace_back("If-Modified-Since", source.last_modified);
+  return headers;
+}
+
 Result<> Egress::restore_holds() {
   const auto holds =
       TRY(context_.db.write([&](store::Sql& sql) { return store::current_host_holds(sql, context_.clock.now()); }));
@@ -44,25 +58,40 @@ Result<> Egress::restore_holds() {
   return {};
 }
 
-Result<net::Response> Egress::fetch(Engine engine, net::Request request) {
+Result<Route> Egress::open_route(Engine engine) const {
   const WayOut way = way_out(context_.settings, engine);
-  if (way.blocked) {
-    return fail(Errc::conflict, "not fetched: the way out of engine {} is closed ({})", name_of(engine), *way.blocked);
-  }
+  if (!way.blocked) return way.route;
+  return fail(Errc::conflict, "not fetched: the way out of engine {} is closed ({})", name_of(engine), *way.blocked);
+}
+
+Result<net::Response> Egress::send(Engine engine, net::Request request) {
+  request.route = TRY(open_route(engine));
   const std::string host = host_of(request.url);
   if (const Time until = pacer_.held_until(host); until > context_.clock.now()) {
-    return fail(Errc::unavailable, "not fetched: {} asked for a pause until {}", host, format_rfc3339(until));
+    return fail(Error{.code = Errc::unavailable,
+                      .message = fmt::format("not fetched: {} asked for a pause until {}", host, format_rfc3339(until)),
+                      .retry_at = until});
   }
-  request.route = way.route;
   net::Response response = TRY(context_.source_fetcher.fetch(request));
-  if (response.ok() || response.status == 304 || is_magnet(response.url)) return response;
   hold_if_asked(host, response);
-  return fail(Errc::failed, "{} answered {}", mask_url(request.url), response.status);
+  return response;
+}
+
+Result<net::Response> Egress::fetch(Engine engine, const net::Request& request) {
+  net::Response response = TRY(send(engine, request));
+  if (response.ok() || response.status == 304 || is_magnet(response.url)) return response;
+  return fail(refusal(request.url, response));
+}
+
+Error Egress::refusal(const std::string& url, const net::Response& response) const {
+  Error error{Errc::failed, fmt::format("{} answered {}", mask_url(url), response.status)};
+  if (asks_for_pause(response)) error.retry_at = pacer_.held_until(host_of(url));
+  return error;
 }
 
 void Egress::hold_if_asked(const std::string& host, const net::Response& response) {
+  if (!asks_for_pause(response)) return;
   const auto asked = response.retry_after(context_.clock.now());
-  if (response.status != 429 && !(response.status == 503 && asked)) return;
   const Time until =
       std::chrono::ceil<Seconds>(context_.clock.instant()) + std::min<Seconds>(asked.value_or(1min), 24h);
   pacer_.hold(host, until);

@@ -2,6 +2,7 @@
 
 #include "delivery/context.hpp"
 #include "net/pacer.hpp"
+#include "store/sources.hpp"
 
 namespace weir::delivery {
 
@@ -17,6 +18,9 @@ WayOut way_out(const config::Settings& settings, Engine engine);
 // The name that pacing goes by. Empty if the address has none.
 std::string host_of(std::string_view url);
 
+// The headers that make a poll conditional.
+Fields validators_of(const store::Source& source);
+
 // Every request to a source goes through here: by its engine's way out, and never to a host that asked for a pause.
 class Egress {
  public:
@@ -24,7 +28,13 @@ class Egress {
 
   Result<> restore_holds();
   // A 2xx, a 304 or a redirect to a magnet. Errc::conflict means that the way out is closed.
-  Result<net::Response> fetch(Engine engine, net::Request request);
+  Result<net::Response> fetch(Engine engine, const net::Request& request);
+  // The same, but any status is a response.
+  Result<net::Response> send(Engine engine, net::Request request);
+  // What fetch() makes of a status that is no success. After a rate limit, it has retry_at.
+  Error refusal(const std::string& url, const net::Response& response) const;
+  // Errc::conflict if it is closed.
+  Result<Route> open_route(Engine engine) const;
   net::Pacer& pacer() { return pacer_; }
 
  private:

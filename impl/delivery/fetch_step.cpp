@@ -1,4 +1,3 @@
-#include "base/secret.hpp"
 #include "base/url.hpp"
 #include "delivery/steps.hpp"
 #include "store/categories.hpp"
@@ -7,31 +6,72 @@
 namespace weir::delivery {
 namespace {
 
-constexpr std::size_t largest_payload = 10 << 20;
 constexpr Seconds longest_failing = 7 * 24h;
 
-Result<payload::Payload> obtain_payload(Egress& egress, const store::Grab& grab, Engine engine) {
-  if (grab.link.empty()) return fail(Errc::invalid, "the article has no torrent link");
-  if (is_magnet(grab.link)) return payload::read_magnet(grab.link);
-  net::Response response =
-      TRY(egress.fetch(engine, {.url = grab.link,
-                                .reach = grab.from_local ? net::Reach::anywhere : net::Reach::public_only,
-                                .max_bytes = largest_payload}));
-  auto read = is_magnet(response.url) ? payload::read_magnet(response.url) : payload::read_file(response.body);
-  if (read) return read;
-  // What came back may be a sign-in page or a passing fault, so it does not condemn the article.
-  return fail(Errc::failed, "{} {}", mask_url(grab.link), read.error().message);
+// The grab becomes the first file, and each further one gets a grab of its own.
+void follow_links(Journal& journal, store::Grab grab, const Links& links) {
+  for (const Strings& mirrors : links.files) {
+    grab.link = mirrors.front();
+    grab.from_local = links.from_local;
+    const auto name = parse_url(grab.link).value_or(Url{}).last_segment();
+    if (links.files.size() > 1 && !name.empty()) grab.title = name;
+    journal.queue(grab);
+    store::save_recipe(journal.sql, grab.id, {.mirrors = {mirrors.begin() + 1, mirrors.end()}});
+    grab.id = 0;
+    grab.key.clear();
+  }
 }
 
-void record_fetch(Journal& journal, store::Grab grab, const Result<payload::Payload>& fetched) {
-  if (fetched) return journal.accept_payload(grab, *fetched);
+void record_fetch(Journal& journal, store::Grab grab, const Result<Retrieved>& fetched, bool made_progress) {
+  if (fetched && std::holds_alternative<payload::Payload>(*fetched))
+    return journal.accept_payload(grab, std::get<payload::Payload>(*fetched));
   if (grab.state != store::GrabState::queued) return;
+  if (fetched) return follow_links(journal, grab, std::get<Links>(*fetched));
   const Error& error = fetched.error();
+  if (made_progress) grab.attempts = 0;
   const bool has_run_out = error.code != Errc::conflict && error.code != Errc::invalid && grab.attempts > 0 &&
                            journal.now - grab.changed_at >= longest_failing;
-  if (has_run_out)
+  if (has_run_out) {
     return journal.hold_all({grab}, store::Hold::unreachable, "its link has failed for 7 days: " + error.message);
-  journal.fail_attempt(grab, error, next_attempt_of(grab, journal.now));
+  }
+  journal.fail_attempt(grab, error,
+                       made_progress ? journal.now + 2s : error.retry_at.value_or(next_attempt_of(grab, journal.now)));
+}
+
+// Returns whether the lane should go on. After a failure the host may have asked for a pause.
+Result<bool> fetch_one(Retrieval retrieval, Outbox& outbox, store::Id id) {
+  store::ledger::Keys claimed_hash;  // if the feed states a hash that is taken, the download can be saved
+  const bool is_queued = TRY(retrieval.context.db.read([&](store::Sql& sql) {
+    const auto grab = store::find_grab(sql, id);
+    if (!grab || grab->state != store::GrabState::queued) return false;
+    const auto category = store::category_or_default(sql, grab->options.category);
+    retrieval.grab = *grab;
+    retrieval.recipe = store::recipe_of(sql, id);
+    retrieval.engine = category.mode;
+    retrieval.save_path = grab->options.save_path.empty() ? category.save_path : grab->options.save_path;
+    const auto keys = store::ledger::keys_of_info_hash(grab->info_hash);
+    if (!grab->is_manual() && !grab->is_requeue && !store::ledger::holders(sql, keys).empty()) claimed_hash = keys;
+    return true;
+  }));
+  if (!is_queued) return true;
+  const auto update = [&](auto change) {
+    return outbox.transact([&](Journal& journal) {
+      auto current = store::find_grab(journal.sql, id);
+      return !current || current->is_settled() || change(journal, *current);
+    });
+  };
+  const auto drop_duplicate = [&](Journal& journal, store::Grab& current) {
+    return journal.settle_if_duplicate(current, claimed_hash);
+  };
+  if (!claimed_hash.empty() && TRY(update(drop_duplicate))) return true;
+
+  const auto fetched = retrieval.recipe.kind.empty() ? retrieval.link_or_mirror() : outbox.retriever()(retrieval);
+  if (!fetched && retrieval.transfer.stop.stop_requested()) return false;
+  TRY(update([&](Journal& journal, const store::Grab& current) {
+    record_fetch(journal, current, fetched, retrieval.made_progress);
+    return true;
+  }));
+  return fetched.has_value();
 }
 
 }  // namespace
@@ -39,35 +79,13 @@ void record_fetch(Journal& journal, store::Grab grab, const Result<payload::Payl
 Result<> fetch_payloads(const Context& context, Outbox& outbox, Egress& egress, const Batch& batch,
                         std::stop_token stop) {
   for (const store::Id id : batch) {
-    Engine engine{};
-    store::ledger::Keys claimed_hash;  // if the feed states a hash that is taken, the download can be saved
-    const auto grab = TRY(context.db.read([&](store::Sql& sql) {
-      auto found = store::find_grab(sql, id);
-      if (!found || found->state != store::GrabState::queued) return std::optional<store::Grab>();
-      engine = store::category_or_default(sql, found->options.category).mode;
-      const auto keys = store::ledger::keys_of_info_hash(found->info_hash);
-      if (!found->is_manual() && !store::ledger::holders(sql, keys).empty()) claimed_hash = keys;
-      return found;
-    }));
-    if (!grab) continue;
-    const auto update = [&](auto change) {
-      return outbox.transact([&](Journal& journal) {
-        auto current = store::find_grab(journal.sql, id);
-        return !current || current->is_settled() || change(journal, *current);
-      });
-    };
-    const auto drop_duplicate = [&](Journal& journal, store::Grab& current) {
-      return journal.settle_if_duplicate(current, claimed_hash);
-    };
-    if (!claimed_hash.empty() && TRY(update(drop_duplicate))) continue;
-
-    const auto fetched = obtain_payload(egress, *grab, engine);
-    if (!fetched && stop.stop_requested()) break;
-    TRY(update([&](Journal& journal, const store::Grab& current) {
-      record_fetch(journal, current, fetched);
-      return true;
-    }));
-    if (!fetched) break;  // the host may have asked for a pause
+    const auto transfer = outbox.transfers().begin(id);
+    const std::stop_callback on_stop(stop, [&] { transfer->stop.request_stop(); });
+    const Retrieval retrieval{.context = context,
+                              .egress = egress,
+                              .downloads = outbox.destinations().all().front().root,
+                              .transfer = *transfer};
+    if (!TRY(fetch_one(retrieval, outbox, id))) break;
   }
   return {};
 }

@@ -38,7 +38,7 @@ class Shipment {
       if (!grab || grab->state != store::GrabState::queued) continue;
       Parcel parcel{.grab = *grab,
                     .handover = {grab->key, grab->title, store::payload_of(sql, *grab).value(), grab->options,
-                                 context_.settings.create_torrent_folder},
+                                 context_.settings.create_torrent_folder, grab->is_requeue},
                     .may_be_added = !grab->client.empty()};
       std::string& path = parcel.handover.options.save_path;
       if (path.empty()) path = store::category_or_default(sql, grab->options.category).save_path;
@@ -78,7 +78,7 @@ class Shipment {
           fail(has.error().code == Errc::unavailable ? Errc::unavailable : Errc::failed, "{}", has.error().message);
     } else if (*has) {
       parcel.outcome = clients::Receipt::added;
-    } else {
+    } else if (parcel.grab.kind != payload::Kind::file) {  // a file stays where it was downloaded to
       parcel.may_be_added = false;
       found_stale_intent_ = true;
     }
@@ -113,6 +113,7 @@ class Shipment {
     if (!parcel.may_be_added) journal.withdraw_intent(*grab);
     if (!parcel.outcome || stop_.stop_requested() || grab->state != store::GrabState::queued) return;
     const Error& error = parcel.outcome->error();
+    if (grab->kind == payload::Kind::file && error.code == Errc::not_found) journal.forget_payload(*grab);
     // In an outage the lane waits and the grab does not, so the order holds.
     journal.fail_attempt(*grab, {error.code, fmt::format("client {}: {}", to_.name, error.message)},
                          error.code == Errc::unavailable ? Time() : next_attempt_of(*grab, journal.now));
@@ -132,6 +133,7 @@ class Shipment {
 Result<> hand_over(const Context& context, Outbox& outbox, const std::string& client, const Batch& batch,
                    std::stop_token stop) {
   if (const auto* destination = outbox.destinations().find(client)) {
+    const std::lock_guard lock(*destination->in_use);
     return Shipment(context, outbox, *destination, std::move(stop)).run(batch);
   }
   return outbox.transact([&](Journal& journal) {

@@ -2,6 +2,7 @@
 
 #include "base/crypto.hpp"
 #include "base/secret.hpp"
+#include "delivery/destinations.hpp"
 #include "delivery/rule_memory.hpp"
 #include "judge/judge.hpp"
 #include "store/items.hpp"
@@ -75,10 +76,15 @@ void Journal::accept_payload(Grab& grab, const payload::Payload& payload) {
     grab.title = !earlier.empty() ? earlier.front().title : payload.name.empty() ? payload.info_hash : payload.name;
   }
   grab.info_hash = payload.info_hash;
+  if (payload.kind == payload::Kind::file) {  // it is staged already, which makes this the intent
+    grab.title = payload.name;
+    grab.client = Destinations::built_in;
+    grab.client_path = store::recipe_of(sql, grab.id).staged_in.value_or("");
+  }
   if (grab.is_manual()) {
     grab.ledger_keys += keys;
   } else {
-    if (settle_if_duplicate(grab, keys)) return;
+    if (!grab.is_requeue && settle_if_duplicate(grab, keys)) return;
     store::ledger::take_over(sql, keys, grab.id);
   }
   grab.reason.clear();
@@ -132,7 +138,7 @@ void Journal::settle_delivered(Grab& grab, bool was_there) {
   settle(grab, was_there ? GrabState::already : GrabState::delivered, was_there ? already_there : "");
   if (was_there) return;
   effects.notices.push_back(
-      {Notice::Kind::delivered, grab.title, fmt::format("rule {}, client {}", grab.rule, grab.client)});
+      {Notice::Kind::delivered, grab.title, fmt::format("wanted by {}, given to {}", grab.rule, grab.client)});
 }
 
 void Journal::dismiss(Grab& grab) {
@@ -155,6 +161,9 @@ void Journal::fail_attempt(Grab& grab, const Error& error, Time next_attempt) {
   if (grab.is_manual() || is_final) withdraw_intent(grab);
   if (grab.is_manual()) {
     store::remove_grab(sql, grab.id);
+  } else if (is_final && grab.origin == store::Origin::subscription) {  // a hit is never lost
+    forget_payload(grab);
+    hold_all({grab}, store::Hold::unreachable, reason);
   } else if (is_final) {
     release_episode(grab);
     grab.info_hash.clear();
@@ -179,8 +188,21 @@ void Journal::settle(Grab& grab, GrabState state, std::string reason) {
   grab.options.password.clear();
   store::save_grab(sql, grab);
   store::remove_payload(sql, grab.id);
+  if (grab.origin != store::Origin::rule) {
+    if (const auto staged_in = store::recipe_of(sql, grab.id).staged_in) {
+      effects.abandoned.push_back({.key = grab.key, .client = Destinations::built_in, .client_path = *staged_in});
+    }
+    store::remove_recipe(sql, grab.id);
+  }
   if (grab.item_id) store::mark_item_read(sql, *grab.item_id);
   effects.attempts.push_back({grab});
+}
+
+void Journal::forget_payload(Grab& grab) {
+  withdraw_intent(grab);
+  grab.kind.reset();
+  store::remove_payload(sql, grab.id);
+  store::save_grab(sql, grab);
 }
 
 void Journal::withdraw_intent(Grab& grab) {
@@ -207,7 +229,9 @@ void Journal::release_episode(const Grab& grab) {
 }
 
 void Journal::log(const Grab& grab, store::Outcome outcome, const std::string& detail) {
-  store::add_event(sql, {now, grab.rule, grab.title, grab.info_hash, outcome, detail});
+  store::add_event(
+      sql, {now, grab.rule, grab.title, grab.info_hash, outcome, detail,
+            grab.origin == store::Origin::subscription ? store::Action::subscription_add : store::Action::rss_add});
 }
 
 }  // namespace weir::delivery

@@ -45,6 +45,8 @@ class Journal {
   void settle_delivered(store::Grab& grab, bool was_there);
   // The client does not have it, or that no longer matters.
   void withdraw_intent(store::Grab& grab);
+  // It will be fetched again.
+  void forget_payload(store::Grab& grab);
   void dismiss(store::Grab& grab);
   // Errc::invalid refuses it for good. After any other error a manual download is dropped, and the rest wait.
   void fail_attempt(store::Grab& grab, const Error& error, Time next_attempt);

@@ -14,8 +14,9 @@ using store::GrabState;
 
 namespace {
 
-constexpr std::size_t largest_batch = 16;
-constexpr std::ptrdiff_t most_fetching_lanes = 32;
+// For the steps fetch, download and client.
+constexpr std::array<std::size_t, 3> largest_batch{16, 1, 16};
+constexpr std::array most_lanes{32, 4, 256};
 constexpr Seconds pause_for_database = 2s;
 constexpr Seconds stuck_after = 15min;
 
@@ -35,11 +36,12 @@ const char* result_label(const Effects::Ended& attempt) {
 
 }  // namespace
 
-Outbox::Outbox(const Context& context, Egress& egress, Destinations destinations,
+Outbox::Outbox(const Context& context, Egress& egress, Destinations destinations, Retriever retriever,
                std::function<void()> on_articles_freed)
     : context_(context),
       egress_(egress),
       destinations_(std::move(destinations)),
+      retriever_(std::move(retriever)),
       on_articles_freed_(std::move(on_articles_freed)),
       notifier_(context) {}
 
@@ -69,13 +71,18 @@ Outbox::Waiting Outbox::waiting_grabs(store::Sql& sql) const {
   std::map<std::string, Engine> engine_of;
   for (const auto& category : store::all_categories(sql)) engine_of[category.name] = category.mode;
   for (Grab& grab : store::grabs_in(sql, GrabState::queued)) {
-    if (!context_.settings.rss.enabled && !grab.is_manual()) continue;
-    LaneId lane{.is_client = grab.kind.has_value(), .name = grab.kind ? grab.client : host_of(grab.link)};
+    if (!context_.settings.rss.enabled && grab.origin == store::Origin::rule) continue;
+    LaneId lane{.step = grab.kind          ? LaneId::client
+                        : grab.is_download ? LaneId::download
+                                           : LaneId::fetch,
+                .name = grab.kind ? grab.client : host_of(grab.link)};
     if (grab.kind && lane.name.empty())
       lane.name = destinations_.pick(engine_of[grab.options.category], *grab.kind).name;
     waiting.emplace_back(std::move(lane), std::move(grab));
   }
-  std::ranges::stable_partition(waiting, [](const auto& entry) { return entry.second.is_manual(); });
+  std::ranges::stable_sort(waiting, std::greater(), [](const auto& entry) {
+    return std::pair(entry.second.is_manual(), entry.second.options.priority);
+  });
   return waiting;
 }
 
@@ -107,20 +114,20 @@ Instant Outbox::start_lanes(const Waiting& waiting) {
   const Instant now = context_.clock.instant();
   Instant next = now + 1min;
   std::map<LaneId, Batch> batches;
-  auto fetching =
-      std::ranges::count_if(lanes_, [](const auto& entry) { return !entry.first.is_client && !entry.second.was_idle; });
+  std::array<int, 3> busy_lanes{};
+  for (const auto& [id, lane] : lanes_) busy_lanes.at(id.step) += lane.was_idle ? 0 : 1;
   for (const auto& [id, grab] : waiting) {
     const Lane& lane = lanes_[id];
     Instant due = std::max<Instant>(grab.next_attempt, lane.paused_until);
-    if (!id.is_client) due = std::max<Instant>(due, egress_.pacer().held_until(id.name));
+    if (id.step != LaneId::client) due = std::max<Instant>(due, egress_.pacer().held_until(id.name));
     if (due > now && !grab.is_manual()) {
       next = std::min(next, due);
       continue;
     }
     if (grab.source_id) busy_sources_.insert(*grab.source_id);
     if (!lane.was_idle) continue;
-    if (!id.is_client && !batches.contains(id) && fetching++ >= most_fetching_lanes) continue;
-    if (Batch& batch = batches[id]; batch.size() < largest_batch) batch.push_back(grab.id);
+    if (!batches.contains(id) && busy_lanes.at(id.step)++ >= most_lanes.at(id.step)) continue;
+    if (Batch& batch = batches[id]; batch.size() < largest_batch.at(id.step)) batch.push_back(grab.id);
   }
   for (const auto& entry : batches) {
     lanes_[entry.first].running = entry.second;
@@ -132,13 +139,13 @@ Instant Outbox::start_lanes(const Waiting& waiting) {
 void Outbox::run_lane(const LaneId& id, const Batch& batch) {
   Result<> done;
   try {
-    done = id.is_client ? hand_over(context_, *this, id.name, batch, stop_.get_token())
-                        : fetch_payloads(context_, *this, egress_, batch, stop_.get_token());
+    done = id.step == LaneId::client ? hand_over(context_, *this, id.name, batch, stop_.get_token())
+                                     : fetch_payloads(context_, *this, egress_, batch, stop_.get_token());
   } catch (const std::exception& fault) {
     log::error("internal error in the outbox: {}", fault.what());
     done = fail(Errc::failed, "{}", fault.what());
   }
-  if (id.is_client) {
+  if (id.step == LaneId::client) {
     const bool is_up = done || done.error().code != Errc::unavailable;
     context_.metrics.set({"weir_client_up", "Whether the client answered when it was last called."},
                          {{"client", id.name}}, is_up ? 1 : 0);
@@ -178,6 +185,7 @@ void Outbox::announce(const Effects& effects) {
       context_.metrics.count({"weir_client_deliveries_total", "Downloads that a client took."},
                              {{"client", grab.client}});
     }
+    if (grab.state == GrabState::dismissed) transfers_.cancel(grab.id);
     if (error) log::warning("not delivered: {} ({})", grab.title, error->message);
     const std::lock_guard lock(mutex_);
     if (const auto waiter = manual_results_.find(grab.key); waiter != manual_results_.end()) {
@@ -189,14 +197,17 @@ void Outbox::announce(const Effects& effects) {
   if (effects.frees_articles) on_articles_freed_();
 }
 
-Result<Grab> Outbox::deliver_now(Grab grab, const std::optional<payload::Payload>& payload) {
+Result<Grab> Outbox::deliver_now(Grab grab, const std::optional<payload::Payload>& payload,
+                                 const std::optional<store::Recipe>& recipe) {
   grab.key = to_hex(random_bytes(8));
   grab.rule = "(manual)";
+  grab.origin = store::Origin::manual;
   std::unique_lock lock(mutex_);
   auto& result = manual_results_[grab.key];
   lock.unlock();
   const auto queued = transact([&](Journal& journal) {
     journal.queue(grab);
+    if (recipe) store::save_recipe(journal.sql, grab.id, *recipe);
     if (payload) journal.accept_payload(grab, *payload);
   });
   lock.lock();
@@ -212,6 +223,16 @@ void Outbox::await_attempts(store::Id source) {
   progress_.wait_for(lock, 35s, [&] {
     return stop_.stop_requested() || (turns_ended_ >= wanted_turn && !busy_sources_.contains(source));
   });
+}
+
+bool Outbox::may_still_be_there(const Grab& grab) {
+  const auto* destination = destinations_.find(grab.client);
+  if (destination == nullptr || !grab.kind) return false;
+  const std::lock_guard lock(*destination->in_use);
+  return destination->client
+      ->still_has(
+          {grab.key, grab.title, {.kind = *grab.kind, .info_hash = grab.info_hash}, {.save_path = grab.client_path}})
+      .value_or(true);
 }
 
 Result<Grab> Outbox::retry(store::Id id) {
@@ -232,7 +253,7 @@ Result<Grab> Outbox::cancel(store::Id id) {
   return transact([&](Journal& journal) -> Result<Grab> {
     Grab grab = TRY(queued_grab(journal.sql, id));
     const std::lock_guard lock(mutex_);
-    const auto lane = lanes_.find({.is_client = true, .name = grab.client});
+    const auto lane = lanes_.find({.step = LaneId::client, .name = grab.client});
     if (lane != lanes_.end() && std::ranges::count(lane->second.running, id) > 0) {
       return fail(Errc::conflict, "grab {} is being handed to client {} at this moment; try again", id, grab.client);
     }

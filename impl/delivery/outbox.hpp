@@ -5,6 +5,7 @@
 #include "delivery/destinations.hpp"
 #include "delivery/egress.hpp"
 #include "delivery/journal.hpp"
+#include "delivery/retrieval.hpp"
 
 namespace weir::delivery {
 
@@ -12,12 +13,13 @@ using Batch = std::vector<store::Id>;
 
 // Owns each queued grab until a client has it. The database is its only memory, so a crash loses nothing.
 //
-// A grab goes through two lanes: that of its link's host, which fetches the payload, and that of its client. A lane
-// works on one thing at a time and no lane waits for another. Thread-safe.
+// A grab goes through two lanes: that of its link's host, which fetches the payload or downloads the file, and that of
+// its client. A lane works on one thing at a time and no lane waits for another. Thread-safe.
 class Outbox {
  public:
   // `on_articles_freed` is called when stored articles need judging again.
-  Outbox(const Context& context, Egress& egress, Destinations destinations, std::function<void()> on_articles_freed);
+  Outbox(const Context& context, Egress& egress, Destinations destinations, Retriever retriever,
+         std::function<void()> on_articles_freed);
 
   Result<> start();
   // Starts nothing more. Lanes that are running end with the context's tasks.
@@ -36,12 +38,18 @@ class Outbox {
   }
 
   // A manual download: goes past the ledger, waits for one attempt, and leaves nothing queued if that fails.
-  Result<store::Grab> deliver_now(store::Grab grab, const std::optional<payload::Payload>& payload = {});
+  Result<store::Grab> deliver_now(store::Grab grab, const std::optional<payload::Payload>& payload = {},
+                                  const std::optional<store::Recipe>& recipe = {});
   // Returns once each due grab of the source has had its attempt, or after half a minute.
   void await_attempts(store::Id source);
   Result<store::Grab> retry(store::Id id);
   Result<store::Grab> cancel(store::Id id);
 
+  // Whether a delivered grab is still with its client, or that cannot be told. It may call the client.
+  bool may_still_be_there(const store::Grab& grab);
+
+  const Retriever& retriever() const { return retriever_; }
+  Transfers& transfers() { return transfers_; }
   Notifier& notifier() { return notifier_; }
   const Destinations& destinations() const { return destinations_; }
 
@@ -53,7 +61,8 @@ class Outbox {
     Instant paused_until;
   };
   struct LaneId {
-    bool is_client = false;
+    enum Step { fetch, download, client };
+    Step step = fetch;
     std::string name;
     auto operator<=>(const LaneId&) const = default;
   };
@@ -70,7 +79,9 @@ class Outbox {
   const Context& context_;
   Egress& egress_;
   Destinations destinations_;
+  Retriever retriever_;
   std::function<void()> on_articles_freed_;
+  Transfers transfers_;
 
   std::mutex mutex_;
   std::condition_variable progress_;

@@ -1,14 +1,11 @@
 #include "delivery/review.hpp"
 
 namespace weir::delivery {
-namespace {
 
 void decide(Journal& journal, store::Grab& grab, Decision decision) {
   if (decision == Decision::dismiss) return journal.dismiss(grab);
   if (!journal.settle_if_episode_taken(grab)) journal.queue(grab);
 }
-
-}  // namespace
 
 Result<store::Grab> decide_one(Outbox& outbox, store::Id id, Decision decision) {
   return outbox.transact([&](Journal& journal) -> Result<store::Grab> {

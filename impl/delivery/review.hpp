@@ -13,6 +13,8 @@ struct ReviewFilter {
   std::optional<store::Id> until;  // the highest id that the caller has seen
 };
 
+// For a grab that is in review.
+void decide(Journal& journal, store::Grab& grab, Decision decision);
 // Errc::conflict if it is not in review, so nothing is decided twice.
 Result<store::Grab> decide_one(Outbox& outbox, store::Id id, Decision decision);
 // Returns how many it decided.

@@ -39,12 +39,16 @@ bool is_cross_site(const Request& request) {
 
 bool Auth::is_key(std::string_view text) const { return !text.empty() && same_secret(text, api_key_); }
 
-Auth::Access Auth::check(const Request& request) {
+std::vector<std::string_view> presented_keys(const Request& request) {
   const auto authorization = request.header("Authorization");
-  if (is_key(request.header("X-Api-Key")) || is_key(request.parameter("apikey").value_or("")) ||
-      (istarts_with(authorization, "Bearer ") && is_key(trim(authorization.substr(7))))) {
-    return Access::granted;
-  }
+  std::vector keys{request.header("X-Api-Key"), request.parameter("apikey").value_or(""),
+                   istarts_with(authorization, "Bearer ") ? trim(authorization.substr(7)) : ""};
+  std::erase(keys, "");
+  return keys;
+}
+
+Auth::Access Auth::check(const Request& request) {
+  if (std::ranges::any_of(presented_keys(request), [&](auto key) { return is_key(key); })) return Access::granted;
   const std::lock_guard lock(mutex_);
   const auto session = sessions_.find(session_hash(request));
   if (session == sessions_.end() || clock_.instant() - session->second > session_idle_life)

@@ -9,6 +9,9 @@
 
 namespace weir::http {
 
+// What a request has as X-Api-Key, apikey= and Authorization: Bearer.
+std::vector<std::string_view> presented_keys(const Request& request);
+
 // Who may use the admin's routes. Sessions and lock-outs are kept in memory. Thread-safe.
 class Auth {
  public:

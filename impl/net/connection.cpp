@@ -20,10 +20,19 @@ constexpr std::size_t most_header_bytes = 256 << 10;
 // What libcurl's callbacks share.
 struct Transfer {
   const Hop& hop;
+  CURL* easy;
   Response response;
+  bool is_streaming = false;
   std::size_t header_bytes = 0;
   std::string refusal;  // why a callback ended the transfer
 };
+
+template <class T>
+T transfer_info(CURL* easy, CURLINFO what) {
+  T value{};
+  curl_easy_getinfo(easy, what, &value);
+  return value;
+}
 
 std::string refuse_local(const std::string& host) {
   return fmt::format("leads to the local address {}, which a public source may not; see allow_private_hosts", host);
@@ -62,8 +71,35 @@ std::size_t keep_header(char* data, std::size_t /*one*/, std::size_t size, void*
   return size;
 }
 
+int status_of(const Transfer& transfer) {
+  if (transfer.hop.url.is_http()) return static_cast<int>(transfer_info<long>(transfer.easy, CURLINFO_RESPONSE_CODE));
+  return transfer.hop.request.resume_from > 0 ? 206 : 200;
+}
+
+Fields headers_of_ftp(const Transfer& transfer) {
+  const auto from = transfer.hop.request.resume_from;
+  const auto left = transfer_info<curl_off_t>(transfer.easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+  return {{"Content-Length", std::to_string(left)},
+          {"Content-Range", fmt::format("bytes {}-{}/{}", from, from + left - 1, from + left)},
+          {"Last-Modified", std::to_string(transfer_info<curl_off_t>(transfer.easy, CURLINFO_FILETIME_T))}};
+}
+
+Result<> stream(Transfer& transfer, std::string_view bytes) {
+  if (!std::exchange(transfer.is_streaming, true)) {
+    if (!transfer.hop.url.is_http()) transfer.response.headers = headers_of_ftp(transfer);
+    TRY(transfer.hop.request.sink->begin(transfer.response));
+  }
+  return transfer.hop.request.sink->write(bytes);
+}
+
 std::size_t keep_body(char* data, std::size_t /*one*/, std::size_t size, void* context) {
   auto& transfer = *static_cast<Transfer*>(context);
+  transfer.response.status = status_of(transfer);
+  if (transfer.hop.request.sink != nullptr && transfer.response.ok()) {
+    const auto streamed = stream(transfer, {data, size});
+    if (!streamed) transfer.refusal = streamed.error().message;
+    return streamed ? size : 0;
+  }
   if (transfer.response.body.size() + size > transfer.hop.request.max_bytes) {
     transfer.refusal = fmt::format("is larger than {} bytes", transfer.hop.request.max_bytes);
     return 0;
@@ -128,26 +164,40 @@ CurlForm set_body(CURL* easy, const Request& request) {
   return form;
 }
 
+void set_streaming(CURL* easy, const Hop& hop) {
+  const auto patience = static_cast<long>(std::chrono::ceil<Seconds>(hop.request.deadline).count());
+  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience);
+  curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1024L);
+  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 256L << 10);
+  // A range, unlike CURLOPT_RESUME_FROM, lets an HTTP server answer with the whole file.
+  if (hop.request.resume_from > 0)
+    curl_easy_setopt(easy, CURLOPT_RANGE, fmt::format("{}-", hop.request.resume_from).c_str());
+  if (hop.url.is_http()) return;
+  curl_easy_setopt(easy, CURLOPT_FILETIME, 1L);
+  curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L);
+  const char* home = std::getenv("HOME");
+  curl_easy_setopt(easy, CURLOPT_SSH_KNOWNHOSTS,
+                   fmt::format("{}/.ssh/known_hosts", home != nullptr ? home : "").c_str());
+}
+
 void set_transfer(CURL* easy, Transfer& transfer) {
   curl_easy_setopt(easy, CURLOPT_URL, transfer.hop.url.text.c_str());
-  curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+  curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, transfer.hop.url.scheme.c_str());
   curl_easy_setopt(easy, CURLOPT_USERAGENT, "Weir/" WEIR_VERSION);
-  curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, static_cast<long>(std::max(transfer.hop.time_left, 1ms).count()));
+  if (transfer.hop.request.sink != nullptr) {
+    set_streaming(easy, transfer.hop);
+  } else {
+    curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, static_cast<long>(std::max(transfer.hop.time_left, 1ms).count()));
+  }
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, &transfer);
   curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, keep_header);
   curl_easy_setopt(easy, CURLOPT_HEADERDATA, &transfer);
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, keep_body);
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, &transfer);
-}
-
-template <class T>
-T transfer_info(CURL* easy, CURLINFO what) {
-  T value{};
-  curl_easy_getinfo(easy, what, &value);
-  return value;
 }
 
 }  // namespace
@@ -184,7 +234,7 @@ Result<Response> Connection::exchange(const Hop& hop, std::stop_token stop) {
   const auto pinned = pin_addresses(hop, proxy, stop);
   if (!pinned) return fail(Errc::unavailable, "cannot be reached: {}", pinned.error().message);
 
-  Transfer transfer{.hop = hop, .response = {.url = hop.url.text}};
+  Transfer transfer{.hop = hop, .easy = easy_, .response = {.url = hop.url.text}};
   std::array<char, CURL_ERROR_SIZE> detail{};
   const CurlList headers = header_list(hop.headers);
   const CurlForm form = set_body(easy_, hop.request);
@@ -195,13 +245,13 @@ Result<Response> Connection::exchange(const Hop& hop, std::stop_token stop) {
   curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, detail.data());
   const auto code = static_cast<CURLcode>(perform(stop));
 
-  const bool was_sent = transfer_info<long>(easy_, CURLINFO_REQUEST_SIZE) > 0;
+  const bool was_sent = transfer_info<long>(easy_, CURLINFO_REQUEST_SIZE) > 0 || transfer.is_streaming;
   const char* peer = transfer_info<char*>(easy_, CURLINFO_PRIMARY_IP);
-  transfer.response.status = static_cast<int>(transfer_info<long>(easy_, CURLINFO_RESPONSE_CODE));
+  transfer.response.status = code == CURLE_BAD_DOWNLOAD_RESUME ? 416 : status_of(transfer);
   transfer.response.from_local = is_local_host(proxy || peer == nullptr ? hop.url.host : peer);
   curl_easy_reset(easy_);
 
-  if (code == CURLE_OK) return std::move(transfer.response);
+  if (code == CURLE_OK || code == CURLE_BAD_DOWNLOAD_RESUME) return std::move(transfer.response);
   const Errc kind = was_sent ? Errc::failed : Errc::unavailable;
   if (!transfer.refusal.empty()) return fail(kind, "{}", transfer.refusal);
   if (stop.stop_requested()) return fail(kind, "was given up: Weir is stopping");

@@ -24,6 +24,17 @@ struct FormPart {
   std::string file_name;  // makes the part a file
 };
 
+struct Response;
+
+// Takes a successful body piece by piece, so that its size costs no memory. An error ends the transfer.
+class Sink {
+ public:
+  virtual ~Sink() = default;
+  // Before the first piece, if there is one. FTP and SFTP answers are dressed as HTTP ones.
+  virtual Result<> begin(const Response& head) = 0;
+  virtual Result<> write(std::string_view bytes) = 0;
+};
+
 struct Request {
   std::string url;
   Fields headers;                   // sent to the origin of `url` only. A User-Agent here replaces Weir's own
@@ -35,6 +46,10 @@ struct Request {
   std::size_t max_bytes = 5 << 20;  // of the body, once decompressed
   bool follow_redirects = true;     // a POST never does
   std::string method;               // replaces the word POST, for a request with a body
+  // With a sink, max_bytes does not apply, and the deadline is how long the transfer may stay under 1 KiB/s.
+  Sink* sink = nullptr;
+  std::int64_t resume_from = 0;
+  bool allows_ftp = false;  // `url` may be ftp, ftps or sftp. A redirect never may
 
   bool is_post() const { return body || !parts.empty(); }
 };

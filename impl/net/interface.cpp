@@ -6,9 +6,11 @@
 #include <poll.h>
 #include <sys/ioctl.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
+#include "net/local_address.hpp"
 #include "runtime/files.hpp"
 
 namespace weir::net {
@@ -64,6 +66,12 @@ bool bind_to_interface(int socket, const std::string& name) {
   return ::setsockopt(socket, SOL_SOCKET, SO_BINDTODEVICE, name.c_str(), name.size() + 1) == 0;
 }
 
+bool leads_to_local(const Route& route, const std::string& host) {
+  if (is_local_host(host)) return true;
+  return route.is_direct() &&
+         std::ranges::any_of(resolve_through(route, host, 10s, {}).value_or(Strings()), is_local_host);
+}
+
 Result<Strings> resolve_through(const Route& route, const std::string& host, Millis deadline, std::stop_token stop) {
   [[maybe_unused]] static const int started = ares_library_init(ARES_LIB_INIT_ALL);
   Lookup lookup;
@@ -78,7 +86,7 @@ Result<Strings> resolve_through(const Route& route, const std::string& host, Mil
   const auto bind = [](ares_socket_t socket, int /*type*/, void* name) {
     return bind_to_interface(socket, *static_cast<std::string*>(name)) ? ARES_SUCCESS : -1;
   };
-  ares_set_socket_configure_callback(channel, bind, &interface);
+  if (!interface.empty()) ares_set_socket_configure_callback(channel, bind, &interface);
   // Sorting would probe each address with a socket that is not bound.
   const ares_addrinfo_hints hints{.ai_flags = ARES_AI_NOSORT, .ai_family = AF_UNSPEC, .ai_socktype = SOCK_STREAM};
   ares_getaddrinfo(channel, host.c_str(), nullptr, &hints, keep_addresses, &lookup);

@@ -43,7 +43,8 @@ Result<Response> WebFetcher::fetch(const Request& request) {
 Result<Response> WebFetcher::follow(const Request& request) {
   const auto end = std::chrono::steady_clock::now() + request.deadline;
   const auto first = parse_url(request.url);
-  if (!first || !first->is_http()) return fail(Errc::invalid, "is not an http or https address");
+  if (!first || !(first->is_http() || (first->is_ftp() && request.allows_ftp)))
+    return fail(Errc::invalid, "is not an http or https address");
   Url url = *first;
   bool from_local = false;
   for (int redirects = 0; redirects <= most_redirects; ++redirects) {

@@ -8,7 +8,8 @@
 
 namespace weir::payload {
 
-enum class Kind { torrent, magnet, nzb };
+// A file is anything else: it has been downloaded to its folder under a dot name, and has no bytes here.
+enum class Kind { torrent, magnet, nzb, file };
 
 // What a download client is given.
 struct Payload {

@@ -43,6 +43,14 @@ Result<EditedCategory> edit_category(Pipeline& pipeline, const std::string& name
       store::save_rule(journal.sql, stored);
       ++edited.rules;
     }
+    for (auto& stored : store::all_subscriptions(journal.sql)) {
+      const auto follow = [&](subscription::Reference& category) {
+        if (category.text == name && !category.is_number) category.text = edited.category.name;
+      };
+      follow(stored.document.category);
+      for (auto& mapping : stored.document.category_map) follow(mapping.category);
+      store::save_subscription(journal.sql, stored);
+    }
     return edited;
   });
 }

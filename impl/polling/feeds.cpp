@@ -99,7 +99,7 @@ Result<store::Source> apply_edit(store::Sql& sql, store::Source source, const Fe
 
 void remove_sources(delivery::Journal& journal, const std::vector<store::Source>& sources) {
   for (const auto& source : sources) {
-    journal.hold_all(store::queued_grabs_of_source(journal.sql, source.id), store::Hold::orphaned,
+    journal.hold_all(store::grabs_of_source(journal.sql, source.id, store::GrabState::queued), store::Hold::orphaned,
                      "its feed was deleted");
     store::remove_source(journal.sql, source.id);
   }
@@ -109,7 +109,7 @@ void remove_sources(delivery::Journal& journal, const std::vector<store::Source>
 
 Result<store::Source> find_feed(store::Sql& sql, const FeedRef& feed) {
   if (const auto* id = std::get_if<store::Id>(&feed)) {
-    if (auto source = store::find_source(sql, *id)) return *source;
+    if (auto source = store::find_source(sql, *id); source && !source->is_subscription) return *source;
     return fail(Errc::not_found, "no feed {}", *id);
   }
   const auto path = TRY(clean_path(std::get<std::string>(feed)));

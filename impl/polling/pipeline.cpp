@@ -7,7 +7,7 @@ namespace {
 
 void update_gauges(store::Sql& sql, const delivery::Context& context) {
   const auto set = [&](Metrics::Name name, auto value) { context.metrics.set(name, {}, static_cast<double>(value)); };
-  const auto sources = store::all_sources(sql);
+  const auto sources = store::every_source(sql);
   const auto oldest = store::grabs_in(sql, store::GrabState::queued, 1);
   set({"weir_sources", "Sources that are polled."}, sources.size());
   set({"weir_sources_failing", "Sources whose last poll failed."},
@@ -23,9 +23,10 @@ void update_gauges(store::Sql& sql, const delivery::Context& context) {
 Pipeline::Pipeline(const delivery::Context& edges, delivery::Destinations destinations)
     : context(edges),
       egress(context),
-      outbox(context, egress, std::move(destinations), [this] { scheduler.rules_changed(); }),
+      outbox(context, egress, std::move(destinations), sources::retrieve, [this] { scheduler.rules_changed(); }),
       poller(context, egress, outbox, rules),
-      scheduler(context, egress.pacer(), poller) {
+      subscriptions(context, egress, outbox),
+      scheduler(context, egress.pacer(), poller, subscriptions) {
   context.metrics.before_scrape(
       [this] { std::ignore = context.db.read([&](store::Sql& sql) { update_gauges(sql, context); }); });
 }

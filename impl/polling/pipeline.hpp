@@ -17,6 +17,7 @@ struct Pipeline {
   delivery::Outbox outbox;
   RuleCache rules;
   Poller poller;
+  SubscriptionPoller subscriptions;
   Scheduler scheduler;
 };
 

@@ -4,12 +4,10 @@
 #include "base/secret.hpp"
 #include "base/url.hpp"
 #include "polling/merge.hpp"
+#include "polling/outcome.hpp"
 #include "polling/rule_pass.hpp"
-#include "runtime/log.hpp"
 
 namespace weir::polling {
-
-constexpr int failures_before_notice = 3;
 
 Result<> Poller::poll(store::Id id, std::stop_token stop) {
   Engine engine{};
@@ -21,9 +19,7 @@ Result<> Poller::poll(store::Id id, std::stop_token stop) {
   if (!asked) return {};
   auto fetched = fetch(*asked, engine);
   if (!fetched && stop.stop_requested()) return {};
-  context_.metrics.count({"weir_polls_total", "Polls of sources."}, {{"result", !fetched        ? "failed"
-                                                                                : fetched->feed ? "changed"
-                                                                                                : "unchanged"}});
+  count_poll(context_.metrics, !fetched ? "failed" : fetched->feed ? "changed" : "unchanged");
 
   return outbox_.transact([&](delivery::Journal& journal) {
     auto source = store::find_source(journal.sql, id);
@@ -36,9 +32,7 @@ Result<> Poller::poll(store::Id id, std::stop_token stop) {
 }
 
 Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine) {
-  net::Request request{.url = source.url};
-  if (!source.etag.empty()) request.headers.emplace_back("If-None-Match", source.etag);
-  if (!source.last_modified.empty()) request.headers.emplace_back("If-Modified-Since", source.last_modified);
+  const net::Request request{.url = source.url, .headers = delivery::validators_of(source)};
   const net::Response response = TRY(egress_.fetch(engine, request));
   if (is_magnet(response.url))
     return fail(Errc::failed, "{} redirects to a magnet, not to a feed", mask_url(source.url));
@@ -60,9 +54,7 @@ Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine
 }
 
 void Poller::record_success(delivery::Journal& journal, store::Source& source, Fetched fetched) {
-  if (source.failures > 0) log::info("feed {} works again", source.path);
-  source.last_error.clear();
-  source.failures = 0;
+  note_success(source);
   source.is_local = fetched.from_local;
   source.etag = fetched.etag;
   source.last_modified = fetched.last_modified;
@@ -82,16 +74,12 @@ void Poller::record_success(delivery::Journal& journal, store::Source& source, F
 }
 
 void Poller::record_failure(delivery::Journal& journal, store::Source& source, const Error& error) {
-  source.last_error = one_line(mask(error.message));
-  log::warning("feed {}: {}", source.path, source.last_error);
   if (const Time until = egress_.pacer().held_until(delivery::host_of(source.url)); until > journal.now) {
     // A server that keeps refusing with a short pause is not asked at that rate.
     const Seconds backoff = source.failures == 0 ? 0s : 15s * (1 << std::min(source.failures, 16));
     source.retry_at = std::max(until, journal.now + std::min(backoff, source.interval));
   }
-  if (++source.failures == failures_before_notice) {
-    journal.effects.notices.push_back({delivery::Notice::Kind::source_failing, source.path, source.last_error});
-  }
+  note_failure(journal, source, error);
 }
 
 Result<> Poller::judge_again(std::stop_token stop) {

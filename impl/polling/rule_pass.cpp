@@ -5,6 +5,7 @@
 #include <set>
 
 #include "polling/jury.hpp"
+#include "polling/outcome.hpp"
 #include "store/ledger.hpp"
 
 namespace weir::polling {
@@ -18,10 +19,7 @@ class LivePass final : public Jury {
         journal_(journal) {}
 
   void run(const std::vector<Offer>& offers) {
-    for (const auto& [verdict, count] : judge_all(offers)) {
-      context_.metrics.count({"weir_verdicts_total", "Articles that were offered to the rules."},
-                             {{"verdict", std::string(verdict)}}, count);
-    }
+    for (const auto& [verdict, count] : judge_all(offers)) count_verdicts(context_.metrics, verdict, count);
     for (const auto& [rule, grabs] : held_) journal_.announce_held(grabs);
   }
 

@@ -28,11 +28,11 @@ bool succeeds(Work work) {
 }  // namespace
 
 Result<> Scheduler::start() {
-  for (const auto& source : TRY(context_.db.read(store::all_sources))) {
+  for (const auto& source : TRY(context_.db.read(store::every_source))) {
     register_url_secrets(source.url);
     changed_.insert(source.id);
   }
-  if (context_.settings.rss.enabled) ticker_.start([this] { return turn(); });
+  ticker_.start([this] { return turn(); });
   return {};
 }
 
@@ -63,7 +63,7 @@ std::size_t Scheduler::refresh(const std::vector<store::Source>& sources) {
   for (const auto& source : sources) {
     const auto [found, is_new] = entries_.try_emplace(source.id);
     if (is_new) changed_.insert(source.id);
-    found->second.is_wanted = !found->second.running_since;
+    found->second.is_wanted = source.is_subscription || !found->second.running_since;
     wanted += found->second.is_wanted ? 1 : 0;
   }
   ticker_.wake();
@@ -100,7 +100,11 @@ std::set<store::Id> Scheduler::loading() {
 Millis Scheduler::turn() {
   if (!context_.db.check_writable() || !reload_changed()) return pause_for_database;
   const std::lock_guard lock(mutex_);
-  if (wants_judging_ && !is_judging_) {
+  if (const Time now = context_.clock.now(); now >= next_compaction_) {
+    next_compaction_ = now + 1h;
+    context_.tasks.spawn([this] { std::ignore = subscriptions_.compact(); });
+  }
+  if (wants_judging_ && !is_judging_ && context_.settings.rss.enabled) {
     wants_judging_ = false;
     is_judging_ = true;
     context_.tasks.spawn([this] { run_judging(); });
@@ -121,8 +125,11 @@ Result<> Scheduler::reload_changed() {
       }
       Entry& entry = entries_[id];
       entry.host = delivery::host_of(source->url);
+      if (entry.host.empty()) entry.host = source->uid;  // a script shares no host
+      entry.is_subscription = source->is_subscription;
       const bool clock_was_set_back = source->last_poll > context_.clock.now() + source->interval;
       entry.due = clock_was_set_back ? Time() : source->next_poll().value_or(Time());
+      if (!(source->is_subscription ? source->enabled : context_.settings.rss.enabled)) entry.due = Instant::max();
     }
     changed_.clear();
   });
@@ -134,9 +141,11 @@ Instant Scheduler::start_polls() {
   Instant next = now + 1h;
   int timed = 0;
   int young = 0;
+  std::set<std::string_view> busy_hosts;  // subscriptions run one per host
   std::vector<std::pair<store::Id, Entry*>> due;
   for (auto& [id, entry] : entries_) {
     if (entry.running_since) {
+      if (entry.is_subscription) busy_hosts.insert(entry.host);
       timed += entry.is_timed ? 1 : 0;
       young += now < *entry.running_since + youth ? 1 : 0;
     } else if (const Instant at = entry.is_wanted ? now : std::max(entry.due, entry.not_before); at > now) {
@@ -148,24 +157,28 @@ Instant Scheduler::start_polls() {
   std::ranges::stable_sort(due, {}, [](const auto& one) { return std::pair(!one.second->is_wanted, one.second->due); });
   for (const auto& [id, entry] : due) {
     if (young >= most_young_polls) return std::min(next, now + youth);
-    if (!entry->is_wanted && timed >= most_timed_polls) break;
+    if (entry->is_subscription ? busy_hosts.contains(entry->host) : !entry->is_wanted && timed >= most_timed_polls)
+      continue;
     if (const Instant allowed = pacer_.next_poll(entry->host, now); allowed > now) {
       next = std::min(next, allowed);
       continue;
     }
-    entry->is_timed = !std::exchange(entry->is_wanted, false);
+    entry->is_timed = !std::exchange(entry->is_wanted, false) && !entry->is_subscription;
+    if (entry->is_subscription) busy_hosts.insert(entry->host);
     entry->running_since = now;
     timed += entry->is_timed ? 1 : 0;
     ++young;
     pacer_.note_poll(entry->host, now);
-    context_.tasks.spawn([this, id = id, host = entry->host] { run_poll(id, host); });
+    context_.tasks.spawn([this, id = id, started = *entry] { run_poll(id, started); });
   }
   return next;
 }
 
-void Scheduler::run_poll(store::Id id, const std::string& host) {
-  const bool is_stored = succeeds([&] { return poller_.poll(id, stop_.get_token()); });
-  pacer_.note_poll(host, context_.clock.instant());
+void Scheduler::run_poll(store::Id id, const Entry& started) {
+  const bool is_stored = succeeds([&] {
+    return started.is_subscription ? subscriptions_.poll(id, stop_.get_token()) : poller_.poll(id, stop_.get_token());
+  });
+  pacer_.note_poll(started.host, context_.clock.instant());
   const std::lock_guard lock(mutex_);
   if (const auto found = entries_.find(id); found != entries_.end()) {
     Entry& entry = found->second;

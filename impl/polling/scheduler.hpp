@@ -3,14 +3,15 @@
 #include <set>
 
 #include "polling/poller.hpp"
+#include "polling/subscription_poller.hpp"
 
 namespace weir::polling {
 
 // Decides when each source is polled. Thread-safe.
 class Scheduler {
  public:
-  Scheduler(const delivery::Context& context, net::Pacer& pacer, Poller& poller)
-      : context_(context), pacer_(pacer), poller_(poller) {}
+  Scheduler(const delivery::Context& context, net::Pacer& pacer, Poller& poller, SubscriptionPoller& subscriptions)
+      : context_(context), pacer_(pacer), poller_(poller), subscriptions_(subscriptions) {}
 
   Result<> start();
   // Starts nothing more. Polls that are running end with the context's tasks.
@@ -21,7 +22,8 @@ class Scheduler {
   // Some sources need judging again.
   void rules_changed();
 
-  // Polls these ahead of the timed ones, unless they are being polled already. Returns how many were not.
+  // Polls these ahead of the timed ones, unless they are being polled already: then a subscription is polled
+  // once more afterwards. Returns how many polls that adds.
   std::size_t refresh(const std::vector<store::Source>& sources);
   // The same, and returns when that is done. It does not wait out a poll that was running, or a long rate limit.
   // Returns whether the poll is over.
@@ -32,6 +34,7 @@ class Scheduler {
  private:
   struct Entry {
     std::string host;
+    bool is_subscription = false;
     Instant due;
     Instant not_before;      // after the database failed
     bool is_wanted = false;  // by a manual refresh
@@ -43,12 +46,13 @@ class Scheduler {
   Millis turn();
   Result<> reload_changed();
   Instant start_polls();
-  void run_poll(store::Id id, const std::string& host);
+  void run_poll(store::Id id, const Entry& started);
   void run_judging();
 
   const delivery::Context& context_;
   net::Pacer& pacer_;
   Poller& poller_;
+  SubscriptionPoller& subscriptions_;
 
   std::mutex mutex_;
   std::condition_variable poll_ended_;
@@ -56,6 +60,7 @@ class Scheduler {
   std::set<store::Id> changed_;  // their entries are out of date
   bool wants_judging_ = true;
   bool is_judging_ = false;
+  Time next_compaction_;
   std::stop_source stop_;
   Ticker ticker_;
 };

@@ -29,15 +29,19 @@ Result<std::string> read_file(const Path& path, std::size_t max_bytes) {
   return contents;
 }
 
+bool write_all(const Fd& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto count = ::write(file.get(), bytes.data(), bytes.size());
+    if (count < 0) return false;
+    bytes.remove_prefix(count);
+  }
+  return true;
+}
+
 Result<> write_file(const Path& path, std::string_view contents, unsigned mode) {
   const Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode));
   if (file.get() < 0) return fail_with_errno("write", path);
-  while (!contents.empty()) {
-    const auto count = ::write(file.get(), contents.data(), contents.size());
-    if (count < 0) return fail_with_errno("write", path);
-    contents.remove_prefix(count);
-  }
-  if (::fsync(file.get()) != 0) return fail_with_errno("write", path);
+  if (!write_all(file, contents) || ::fsync(file.get()) != 0) return fail_with_errno("write", path);
   return {};
 }
 

@@ -27,6 +27,8 @@ class Fd {
 tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path);
 
 Result<std::string> read_file(const Path& path, std::size_t max_bytes = 64 << 20);
+// False with errno set if it cannot.
+bool write_all(const Fd& file, std::string_view bytes);
 // Creates or replaces the file, and returns once its contents are on disk.
 Result<> write_file(const Path& path, std::string_view contents, unsigned mode = 0666);
 // With the folders above it. One that exists is fine.

@@ -15,6 +15,8 @@ void read_row(Rows& rows, Category& category);
 
 std::vector<Category> all_categories(Sql& sql);  // by name
 std::optional<Category> find_category(Sql& sql, const std::string& name);
+// By its name, else by its id.
+std::optional<Category> category_by_reference(Sql& sql, const std::string& reference);
 // No category, or an unknown one, is the default engine with no save path.
 inline Category category_or_default(Sql& sql, const std::string& name) {
   return find_category(sql, name).value_or(Category{});

@@ -1,5 +1,7 @@
 #include "store/grabs.hpp"
 
+#include "base/url.hpp"
+
 namespace weir::store {
 
 void read_row(Rows& rows, Grab& g) {
@@ -8,7 +10,7 @@ void read_row(Rows& rows, Grab& g) {
   rows.read(g.id, g.state, g.hold, g.reason, g.key, g.ledger_keys, g.source_id, g.item_id, g.rule_id, g.rule,
             g.is_backlog, g.title, g.link, g.from_local, g.info_hash, g.size, o.category, o.save_path, tags, o.paused,
             o.priority, o.password, g.created_at, g.changed_at, g.attempts, g.next_attempt, g.kind, g.client,
-            g.client_path);
+            g.client_path, g.origin, g.is_requeue, g.is_download);
   o.tags = split_list(tags, "\n");
 }
 
@@ -16,16 +18,18 @@ void save_grab(Sql& sql, Grab& g) {
   const AddOptions& o = g.options;
   sql.run(
       "REPLACE INTO grabs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+      "?, ?, ?, "
       "?, ?, ?, ?, ?)",
       g.id, g.state, g.hold, g.reason, g.key, Blob{g.ledger_keys}, g.source_id, g.item_id, g.rule_id, g.rule,
       g.is_backlog, g.title, g.link, g.from_local, g.info_hash, g.size, o.category, o.save_path, join(o.tags, "\n"),
       o.paused, o.priority, o.password, g.created_at, g.changed_at, g.attempts, g.next_attempt, g.kind, g.client,
-      g.client_path);
+      g.client_path, g.origin, g.is_requeue, g.is_download);
   g.id = sql.last_id();
 }
 
 void remove_grab(Sql& sql, Id id) {
   remove_payload(sql, id);
+  remove_recipe(sql, id);
   sql.run("DELETE FROM grabs WHERE id = ?", id);
 }
 
@@ -43,8 +47,8 @@ std::vector<Grab> grabs_of_rule(Sql& sql, Id rule, GrabState state) {
   return sql.all<Grab>("SELECT * FROM grabs WHERE rule_id = ? AND state = ?", rule, state);
 }
 
-std::vector<Grab> queued_grabs_of_source(Sql& sql, Id source) {
-  return sql.all<Grab>("SELECT * FROM grabs WHERE state = ? AND source_id = ?", GrabState::queued, source);
+std::vector<Grab> grabs_of_source(Sql& sql, Id source, GrabState state) {
+  return sql.all<Grab>("SELECT * FROM grabs WHERE state = ? AND source_id = ?", state, source);
 }
 
 std::int64_t count_backlog_taken(Sql& sql, Id rule, Time since) {
@@ -74,6 +78,25 @@ std::int64_t relabel_grabs(Sql& sql, const std::string& category, const std::str
           category, GrabState::queued, GrabState::review);
   return delivered;
 }
+
+void save_recipe(Sql& sql, Id grab, const Recipe& r) {
+  sql.run("REPLACE INTO recipes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", grab, r.kind, r.media_type, join(r.mirrors, "\n"),
+          encode_query(r.attributes), r.api_url, Blob{r.secret}, r.staged_in, r.staged_version);
+}
+
+Recipe recipe_of(Sql& sql, Id grab) {
+  Recipe r;
+  std::string_view mirrors;
+  std::string_view attributes;
+  Rows rows = sql.query("SELECT * FROM recipes WHERE grab_id = ?", grab);
+  if (rows.next())
+    rows.read(grab, r.kind, r.media_type, mirrors, attributes, r.api_url, r.secret, r.staged_in, r.staged_version);
+  r.attributes = decode_query(attributes);
+  r.mirrors = split_list(mirrors, "\n");
+  return r;
+}
+
+void remove_recipe(Sql& sql, Id grab) { sql.run("DELETE FROM recipes WHERE grab_id = ?", grab); }
 
 void save_payload(Sql& sql, Grab& grab, const payload::Payload& payload) {
   grab.kind = payload.kind;

@@ -20,6 +20,8 @@ enum class GrabState {
 // Why a grab was last sent to review.
 enum class Hold { none = 0, backlog = 1, orphaned = 2, unreachable = 3, suspect = 4 };
 
+enum class Origin { rule = 0, manual = 1, subscription = 2 };
+
 // One wanted thing, from the verdict on. It outlives its item, its source and its rule.
 struct Grab {
   Id id = 0;
@@ -30,8 +32,8 @@ struct Grab {
   std::string ledger_keys;  // of a manual download, which claims them only once it has worked
   std::optional<Id> source_id;
   std::optional<Id> item_id;
-  std::optional<Id> rule_id;  // none for a manual download
-  std::string rule;
+  std::optional<Id> rule_id;
+  std::string rule;  // or the name of the subscription
   bool is_backlog = false;
   std::string title;
   std::string link;
@@ -47,8 +49,11 @@ struct Grab {
   // While it is unsettled, these are the intent: this client may have it, at this path. Afterwards, where it went.
   std::string client;
   std::string client_path;
+  Origin origin = Origin::rule;
+  bool is_requeue = false;   // goes past the ledger
+  bool is_download = false;  // its link may be a file of any size, which Weir downloads itself
 
-  bool is_manual() const { return !rule_id; }
+  bool is_manual() const { return origin == Origin::manual; }
   // In the outbox, but not due before its first attempt: a better copy may yet replace it.
   std::optional<Time> waits_until(Time now) const {
     return state == GrabState::queued && attempts == 0 && next_attempt > now ? std::optional(next_attempt)
@@ -67,7 +72,7 @@ std::optional<Grab> find_grab(Sql& sql, Id id);
 std::vector<Grab> grabs_in(Sql& sql, GrabState state, std::int64_t limit = -1, std::int64_t offset = 0);
 std::int64_t count_grabs_in(Sql& sql, GrabState state);
 std::vector<Grab> grabs_of_rule(Sql& sql, Id rule, GrabState state);
-std::vector<Grab> queued_grabs_of_source(Sql& sql, Id source);
+std::vector<Grab> grabs_of_source(Sql& sql, Id source, GrabState state);
 // How many old articles the rule has taken by itself since then.
 std::int64_t count_backlog_taken(Sql& sql, Id rule, Time since);
 // For each torrent that a client was given or had, the first such grab.
@@ -77,6 +82,23 @@ std::vector<Grab> delivered_torrents(Sql& sql);
 std::int64_t retry_grabs(Sql& sql, std::optional<Id> source);
 // Returns how many delivered grabs changed. Waiting ones follow a new name, but keep one that is only removed.
 std::int64_t relabel_grabs(Sql& sql, const std::string& category, const std::string& new_name);
+
+// How the grab of a subscription is fetched. It is kept until the grab is settled.
+struct Recipe {
+  std::string kind;  // of the source, which may have its own way. Empty for a plain link
+  std::string media_type;
+  Strings mirrors;      // tried in turn when the link fails
+  Fields attributes;    // of its hit
+  std::string api_url;  // the server that the secret is for
+  std::string secret;   // sealed
+  // The save path that holds a part of the file, and which version of the file that is.
+  std::optional<std::string> staged_in;
+  std::string staged_version;
+};
+
+void save_recipe(Sql& sql, Id grab, const Recipe& recipe);
+Recipe recipe_of(Sql& sql, Id grab);
+void remove_recipe(Sql& sql, Id grab);
 
 void save_payload(Sql& sql, Grab& grab, const payload::Payload& payload);
 std::optional<payload::Payload> payload_of(Sql& sql, const Grab& grab);

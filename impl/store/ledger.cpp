@@ -27,8 +27,13 @@ Keys keys_of(const Source& source, const feed::Item& item) {
   return keys;
 }
 
+// A file has neither a hash nor bytes, and so no key.
 Keys keys_of(const payload::Payload& payload) {
   return payload.info_hash.empty() ? key("bytes", "", payload.bytes) : keys_of_info_hash(payload.info_hash);
+}
+
+Keys keys_of_hit(const Source& subscription, const std::string& item_key) {
+  return key("hit", subscription.scope, item_key);
 }
 
 Keys keys_of_info_hash(const std::string& info_hash) { return key("hash", "", info_hash); }

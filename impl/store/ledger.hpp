@@ -13,6 +13,7 @@ using Keys = std::string;
 // The guid within the source's scope, the link, and with no guid the title and stated date, since links rotate.
 Keys keys_of(const Source& source, const feed::Item& item);
 Keys keys_of(const payload::Payload& payload);
+Keys keys_of_hit(const Source& subscription, const std::string& item_key);
 Keys keys_of_info_hash(const std::string& info_hash);
 
 // The grabs that hold these keys, in the order of the keys.

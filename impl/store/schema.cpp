@@ -7,7 +7,8 @@ namespace weir::store {
 namespace {
 
 // The file's user_version counts how many of these it has had. A released one never changes.
-// Times are Unix seconds. The C++ structs beside this file explain the columns.
+// Times are Unix seconds, but those of hits and runs are milliseconds. The C++ structs beside this file explain the
+// columns.
 constexpr std::array migrations{R"sql(
 CREATE TABLE facts (name TEXT PRIMARY KEY, value);
 INSERT INTO facts VALUES ('rules_revision', 0), ('last_item', 0);
@@ -19,10 +20,14 @@ CREATE TABLE host_holds (host TEXT PRIMARY KEY, until INTEGER NOT NULL) WITHOUT 
 
 CREATE TABLE sources (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
-  uid TEXT NOT NULL, path TEXT NOT NULL UNIQUE, url TEXT NOT NULL UNIQUE, scope BLOB NOT NULL,
+  uid TEXT NOT NULL, path TEXT NOT NULL, url TEXT NOT NULL, scope BLOB NOT NULL,
   interval INTEGER NOT NULL, title TEXT NOT NULL, last_poll INTEGER, retry_at INTEGER, last_error TEXT NOT NULL,
   failures INTEGER NOT NULL, primed INTEGER NOT NULL, is_local INTEGER NOT NULL, needs_judging INTEGER NOT NULL,
-  etag TEXT NOT NULL, last_modified TEXT NOT NULL, digest BLOB NOT NULL);
+  etag TEXT NOT NULL, last_modified TEXT NOT NULL, digest BLOB NOT NULL,
+  is_subscription INTEGER NOT NULL, enabled INTEGER NOT NULL);
+CREATE UNIQUE INDEX sources_by_uid ON sources (uid);
+CREATE UNIQUE INDEX feeds_by_path ON sources (path) WHERE NOT is_subscription;
+CREATE UNIQUE INDEX feeds_by_url ON sources (url) WHERE NOT is_subscription;
 CREATE TABLE scopes (url_hash BLOB PRIMARY KEY, scope BLOB NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE items (
@@ -49,16 +54,43 @@ CREATE TABLE grabs (
   title TEXT NOT NULL, link TEXT NOT NULL, from_local INTEGER NOT NULL, info_hash TEXT NOT NULL, size INTEGER NOT NULL,
   category TEXT NOT NULL, save_path TEXT NOT NULL, tags TEXT NOT NULL, paused INTEGER, priority INTEGER NOT NULL,
   password TEXT NOT NULL, created_at INTEGER NOT NULL, changed_at INTEGER NOT NULL, attempts INTEGER NOT NULL,
-  next_attempt INTEGER NOT NULL, kind INTEGER, client TEXT NOT NULL, client_path TEXT NOT NULL);
+  next_attempt INTEGER NOT NULL, kind INTEGER, client TEXT NOT NULL, client_path TEXT NOT NULL,
+  origin INTEGER NOT NULL, is_requeue INTEGER NOT NULL, is_download INTEGER NOT NULL);
 CREATE INDEX grabs_by_state ON grabs (state);
 CREATE INDEX grabs_by_rule ON grabs (rule_id, state);
 CREATE TABLE payloads (
   grab_id INTEGER PRIMARY KEY, name TEXT NOT NULL, single_file INTEGER NOT NULL, bytes BLOB NOT NULL);
+CREATE TABLE recipes (
+  grab_id INTEGER PRIMARY KEY, kind TEXT NOT NULL, media_type TEXT NOT NULL, mirrors TEXT NOT NULL, attributes TEXT NOT NULL,
+  api_url TEXT NOT NULL, secret BLOB NOT NULL, staged_in TEXT, staged_version TEXT NOT NULL);
 CREATE TABLE ledger (key BLOB PRIMARY KEY, grab_id INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE events (
   id INTEGER PRIMARY KEY, at INTEGER NOT NULL, rule TEXT NOT NULL, title TEXT NOT NULL, info_hash TEXT NOT NULL,
-  outcome INTEGER NOT NULL, detail TEXT NOT NULL);
+  outcome INTEGER NOT NULL, detail TEXT NOT NULL, action INTEGER NOT NULL);
+CREATE INDEX audit_events ON events (id) WHERE action >= 2;
+
+CREATE TABLE subscriptions (
+  source_id INTEGER PRIMARY KEY, document TEXT NOT NULL, secret BLOB NOT NULL, reviews_next INTEGER NOT NULL,
+  created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL);
+CREATE TABLE hits (
+  uid TEXT NOT NULL UNIQUE, source_id INTEGER NOT NULL, discovered_at INTEGER NOT NULL, grab_id INTEGER,
+  reason TEXT NOT NULL, key TEXT NOT NULL, title TEXT NOT NULL, url TEXT NOT NULL, published INTEGER, duration INTEGER,
+  season INTEGER, episode INTEGER, size INTEGER NOT NULL, media_type TEXT NOT NULL, category TEXT NOT NULL,
+  attributes TEXT NOT NULL, password TEXT NOT NULL);
+CREATE INDEX hits_by_source ON hits (source_id, discovered_at, uid, grab_id);
+CREATE TABLE seen (source_id INTEGER NOT NULL, key BLOB NOT NULL, hit TEXT, PRIMARY KEY (source_id, key)) WITHOUT ROWID;
+CREATE TABLE runs (
+  uid TEXT NOT NULL, source_id INTEGER NOT NULL, started_at INTEGER NOT NULL, finished_at INTEGER NOT NULL,
+  found INTEGER NOT NULL, accepted INTEGER NOT NULL, skipped INTEGER NOT NULL, error TEXT NOT NULL, warning TEXT NOT NULL);
+CREATE INDEX runs_by_source ON runs (source_id);
+
+CREATE TABLE indexers (
+  uid TEXT PRIMARY KEY, name TEXT NOT NULL, url TEXT NOT NULL, secret BLOB NOT NULL, categories TEXT NOT NULL,
+  enabled INTEGER NOT NULL, list_style TEXT NOT NULL, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL);
+CREATE TABLE site_rules (id TEXT PRIMARY KEY, document TEXT NOT NULL, enabled INTEGER NOT NULL);
+CREATE TABLE api_keys (
+  uid TEXT PRIMARY KEY, name TEXT NOT NULL, scopes TEXT NOT NULL, created_at INTEGER NOT NULL, hash BLOB NOT NULL UNIQUE);
 
 CREATE TABLE gateway_values (key TEXT PRIMARY KEY, expires INTEGER NOT NULL, value BLOB NOT NULL);  -- expires in ms
 CREATE INDEX gateway_values_by_expiry ON gateway_values (expires);

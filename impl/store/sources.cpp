@@ -9,30 +9,34 @@ namespace weir::store {
 
 void read_row(Rows& rows, Source& s) {
   rows.read(s.id, s.uid, s.path, s.url, s.scope, s.interval, s.title, s.last_poll, s.retry_at, s.last_error, s.failures,
-            s.primed, s.is_local, s.needs_judging, s.etag, s.last_modified, s.digest);
+            s.primed, s.is_local, s.needs_judging, s.etag, s.last_modified, s.digest, s.is_subscription, s.enabled);
 }
 
 void save_source(Sql& sql, Source& s) {
-  sql.run("REPLACE INTO sources VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", s.id, s.uid,
-          s.path, s.url, Blob{s.scope}, s.interval, s.title, s.last_poll, s.retry_at, s.last_error, s.failures,
-          s.primed, s.is_local, s.needs_judging, s.etag, s.last_modified, Blob{s.digest});
+  sql.run("REPLACE INTO sources VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", s.id,
+          s.uid, s.path, s.url, Blob{s.scope}, s.interval, s.title, s.last_poll, s.retry_at, s.last_error, s.failures,
+          s.primed, s.is_local, s.needs_judging, s.etag, s.last_modified, Blob{s.digest}, s.is_subscription, s.enabled);
   s.id = sql.last_id();
 }
 
-std::vector<Source> all_sources(Sql& sql) { return sql.all<Source>("SELECT * FROM sources ORDER BY path"); }
+std::vector<Source> every_source(Sql& sql) { return sql.all<Source>("SELECT * FROM sources"); }
+
+std::vector<Source> all_sources(Sql& sql) {
+  return sql.all<Source>("SELECT * FROM sources WHERE NOT is_subscription ORDER BY path");
+}
 
 std::optional<Source> find_source(Sql& sql, Id id) { return sql.one<Source>("SELECT * FROM sources WHERE id = ?", id); }
 
 std::optional<Source> source_with_url(Sql& sql, const std::string& url) {
-  return sql.one<Source>("SELECT * FROM sources WHERE url = ?", url);
+  return sql.one<Source>("SELECT * FROM sources WHERE NOT is_subscription AND url = ?", url);
 }
 
 std::optional<Source> source_at(Sql& sql, const std::string& path) {
-  return sql.one<Source>("SELECT * FROM sources WHERE path = ?", path);
+  return sql.one<Source>("SELECT * FROM sources WHERE NOT is_subscription AND path = ?", path);
 }
 
 std::vector<Source> sources_within(Sql& sql, const std::string& path) {
-  return sql.all<Source>("SELECT * FROM sources WHERE" PATH_WITHIN, path);
+  return sql.all<Source>("SELECT * FROM sources WHERE NOT is_subscription AND (" PATH_WITHIN ")", path);
 }
 
 void remove_source(Sql& sql, Id id) {
@@ -51,7 +55,8 @@ void remember_scope(Sql& sql, const Source& source) {
 void mark_for_judging(Sql& sql, const Strings& urls) {
   for (const auto& url : urls) {
     sql.run(
-        "UPDATE sources SET needs_judging = 1 WHERE url = ? AND EXISTS (SELECT 1 FROM items WHERE source_id = "
+        "UPDATE sources SET needs_judging = 1 WHERE NOT is_subscription AND url = ? AND EXISTS (SELECT 1 FROM items "
+        "WHERE source_id = "
         "sources.id)",
         url);
   }

@@ -6,17 +6,17 @@
 
 namespace weir::store {
 
-// Something that is polled.
+// Something that is polled: a rule feed, or the schedule and state of a subscription.
 struct Source {
   Id id = 0;
   std::string uid;
-  std::string path;  // Folder\Name
+  std::string path;  // Folder\Name, or a subscription's name
   std::string url;
   std::string scope;  // within which its guids are unique. It outlives the source, under each address that it had
   Seconds interval{};
   std::string title;
   std::optional<Time> last_poll;
-  std::optional<Time> retry_at;  // the end of a rate limit, which replaces the interval once
+  std::optional<Time> retry_at;  // replaces the interval once: the end of a rate limit, or a subscription's own time
   std::string last_error;
   int failures = 0;            // in a row
   bool primed = false;         // it has had a good fetch
@@ -25,14 +25,18 @@ struct Source {
   std::string etag;
   std::string last_modified;
   std::string digest;  // of the last body that was stored
+  bool is_subscription = false;
+  bool enabled = true;
 
   std::string name() const { return path.substr(path.rfind('\\') + 1); }
   std::optional<Time> next_poll() const { return retry_at || !last_poll ? retry_at : *last_poll + interval; }
 };
 void read_row(Rows& rows, Source& source);
 
-std::vector<Source> all_sources(Sql& sql);  // by path
+std::vector<Source> every_source(Sql& sql);
 std::optional<Source> find_source(Sql& sql, Id id);
+// The next four know rule feeds only.
+std::vector<Source> all_sources(Sql& sql);  // by path
 std::optional<Source> source_with_url(Sql& sql, const std::string& url);
 std::optional<Source> source_at(Sql& sql, const std::string& path);
 std::vector<Source> sources_within(Sql& sql, const std::string& path);  // at the path or below it

@@ -26,16 +26,6 @@ http::Response error_response(const Error& error, int status) {
   return json_response({{"error", mask(error.message)}}, status);
 }
 
-Result<Json> parse_json(std::string_view text, std::string_view what) {
-  constexpr int deepest = 32;  // copying a value recurses
-  bool too_deep = false;
-  const auto watch_depth = [&](int depth, Json::parse_event_t, const Json&) { return !(too_deep |= depth > deepest); };
-  Json json = Json::parse(text, watch_depth, false);
-  if (too_deep) return fail(Errc::invalid, "{} nests deeper than {} levels", what, deepest);
-  if (json.is_discarded()) return fail(Errc::invalid, "{} is not JSON", what);
-  return json;
-}
-
 Result<Json> json_body(const http::Request& request) {
   if (trim(request.body).empty()) return Json::object();
   Json body = TRY(parse_json(request.body, "the body"));

@@ -2,12 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.hpp"
+#include "base/json_reader.hpp"
 #include "http/auth.hpp"
 #include "http/router.hpp"
 
 namespace weir::api {
 
+using weir::parse_json;
 using Json = nlohmann::json;
 using Reply = Result<http::Response>;
 
@@ -24,8 +25,6 @@ Json json_list(const Range& values, Shape shape) {
   return list;
 }
 
-// Errc::invalid says that `what` is not JSON, or nests too deep.
-Result<Json> parse_json(std::string_view text, std::string_view what);
 // An object. An empty body is {}.
 Result<Json> json_body(const http::Request& request);
 

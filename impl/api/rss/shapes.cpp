@@ -84,10 +84,12 @@ Json category_json(const store::Category& category) {
 }
 
 Json event_json(const store::Event& event) {
-  constexpr std::array outcomes{"applied", "skipped", "failed", "held"};
-  return {{"at", unix_seconds(event.at)}, {"workflow_name", "RSS: " + event.rule},
-          {"info_hash", event.info_hash}, {"torrent_name", event.title},
-          {"action", "rss_add"},          {"outcome", outcomes.at(static_cast<std::size_t>(event.outcome))},
+  return {{"at", unix_seconds(event.at)},
+          {"workflow_name", (event.action == store::Action::rss_add ? "RSS: " : "Subscription: ") + event.rule},
+          {"info_hash", event.info_hash},
+          {"torrent_name", event.title},
+          {"action", name_of(event.action)},
+          {"outcome", name_of(event.outcome)},
           {"detail", event.detail}};
 }
 

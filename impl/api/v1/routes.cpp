@@ -40,9 +40,15 @@ template <GrabState State>
 Reply list_grabs(Pipeline& pipeline, const Request& request) {
   const auto limit = TRY(count_parameter(request, "limit", 1000));
   const auto offset = TRY(count_parameter(request, "offset", 0));
+  const auto with_progress = [&](const store::Grab& grab) {
+    Json json = grab_json(grab);
+    const auto transfer = grab.is_download ? pipeline.outbox.transfers().find(grab.id) : nullptr;
+    if (transfer) json["progress"] = {{"done", transfer->done.load()}, {"total", transfer->total.load()}};
+    return json;
+  };
   return json_response(TRY(pipeline.context.db.read([&](store::Sql& sql) {
     return Json{{"total", store::count_grabs_in(sql, State)},
-                {"items", json_list(store::grabs_in(sql, State, limit, offset), grab_json)}};
+                {"items", json_list(store::grabs_in(sql, State, limit, offset), with_progress)}};
   })));
 }
 

@@ -1,0 +1,1 @@
+weir_library(api_subscriptions PUBLIC weir_api_common weir_subscribing)

@@ -1,0 +1,1 @@
+weir_library(sources PUBLIC weir_delivery weir_gateway weir_subscription)

@@ -1,0 +1,1 @@
+weir_library(subscribing PUBLIC weir_polling)
