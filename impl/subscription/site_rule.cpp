@@ -6,7 +6,6 @@
 #include "base/json_reader.hpp"
 
 namespace weir::subscription {
-namespace {
 
 constexpr std::size_t most_values = 200;
 constexpr int most_fetches = 32;
@@ -29,14 +28,14 @@ struct SiteMatch {
   std::vector<Regex> paths;
 };
 
-Regex compile_step_pattern(JsonReader& reader, const std::string& pattern) {
+static Regex compile_step_pattern(JsonReader& reader, const std::string& pattern) {
   auto regex = std::make_shared<const RE2>(pattern.substr(0, 4096), RE2::Quiet);
   if (count_characters(pattern) > 1024) reader.refuse("a pattern can have 1024 characters at most");
   if (!regex->ok()) reader.refuse(fmt::format("the pattern {} does not compile: {}", pattern, regex->error()));
   return regex;
 }
 
-void read_fields(JsonReader& reader, Step& step) {
+static void read_fields(JsonReader& reader, Step& step) {
   std::string pattern;
   reader.require("kind", step.kind);
   if (step.kind == "fetch") {
@@ -54,7 +53,7 @@ void read_fields(JsonReader& reader, Step& step) {
   }
 }
 
-void read_fields(JsonReader& reader, SiteMatch& match) {
+static void read_fields(JsonReader& reader, SiteMatch& match) {
   Strings paths;
   reader.require("hosts", match.hosts).read("paths", paths).allow_only({"hosts", "paths"});
   for (auto& host : match.hosts) host = lower(trim(host));
@@ -63,6 +62,8 @@ void read_fields(JsonReader& reader, SiteMatch& match) {
   if (paths.size() > 64) return reader.refuse("there can be 64 paths at most");
   for (const auto& path : paths) match.paths.push_back(compile_step_pattern(reader, path));
 }
+
+namespace {
 
 bool is_among(const Strings& hosts, const std::string& host) {
   return std::ranges::any_of(hosts, [&](const std::string& one) {
