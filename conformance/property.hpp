@@ -9,6 +9,16 @@
 
 namespace conform {
 
+// Both ends included. It shrinks towards the first.
+inline rc::Gen<int> from_to(int first, int last) { return rc::gen::resize(100, rc::gen::inRange(first, last + 1)); }
+
+// A list of `least` to `most` values, which shrinks by dropping values as well as by shrinking them.
+template <class Value>
+rc::Gen<std::vector<Value>> some(std::size_t least, int most, const rc::Gen<Value>& values) {
+  auto lists = rc::gen::resize(most, rc::gen::container<std::vector<Value>>(rc::gen::resize(100, values)));
+  return rc::gen::suchThat(std::move(lists), [least](const std::vector<Value>& list) { return list.size() >= least; });
+}
+
 // Tries a property on `trials` generated inputs, from the run's seed. The property draws its input with
 // `*rc::gen::...` and returns "" when it holds, or else says what the input was and what went wrong.
 // A failure is shrunk to a minimal input, and reported with the seed.

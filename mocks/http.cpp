@@ -46,11 +46,12 @@ std::optional<Request> read_request(const Socket& socket, std::string& pending) 
 }
 
 bool write_body(const Socket& socket, const Reply& reply, std::size_t size) {
-  const std::size_t step = reply.trickle.count() > 0 ? 1 : 1 << 20;
+  const bool trickles = reply.trickle.count() > 0;
+  const std::size_t step = trickles ? reply.trickle_bytes : 1 << 20;
   for (std::size_t sent = 0; sent < size; sent += step) {
     std::string piece = reply.body.substr(std::min(sent, reply.body.size()), step);
     piece.resize(std::min(step, size - sent), '\n');
-    if (!socket.write(piece) || (step == 1 && !socket.pause(reply.trickle))) return false;
+    if ((trickles && !socket.pause(reply.trickle)) || !socket.write(piece)) return false;
   }
   return true;
 }

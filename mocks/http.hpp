@@ -44,7 +44,8 @@ struct Reply {
   std::string body;
   std::optional<Gate> gate;              // nothing is sent until it opens
   std::chrono::milliseconds delay{0};    // before the first byte
-  std::chrono::milliseconds trickle{0};  // between the bytes of the body
+  std::chrono::milliseconds trickle{0};  // before each piece of the body
+  std::size_t trickle_bytes = 1;         // the size of such a piece
   std::optional<std::size_t> cut;        // close after this much of the body, having announced all of it
   bool reset = false;                    // a TCP reset in place of the answer, or at the cut
   std::size_t pad_to = 0;                // newlines are added to the body up to this size

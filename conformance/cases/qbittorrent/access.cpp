@@ -3,16 +3,6 @@
 namespace conform {
 namespace {
 
-Response sign_in_with(Case& c, const std::string& password) {
-  return c.anonymous().form("/api/v2/auth/login",
-                            {{"username", c.server().variable("username")}, {"password", password}});
-}
-
-Client with_cookie_of(Case& c, const Response& login) {
-  const std::string header = login.header("Set-Cookie");
-  return header.empty() ? c.anonymous() : c.anonymous().with_header("Cookie", header.substr(0, header.find(';')));
-}
-
 Client new_session(Case& c) { return with_cookie_of(c, sign_in_with(c, c.server().variable("password"))); }
 
 CASE("qbittorrent/access/reads-need-credentials", "QB-ACCESS-1") {

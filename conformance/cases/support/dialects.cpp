@@ -2,6 +2,16 @@
 
 namespace conform {
 
+Response sign_in_with(Case& c, const std::string& password) {
+  return c.anonymous().form("/api/v2/auth/login",
+                            {{"username", c.server().variable("username")}, {"password", password}});
+}
+
+Client with_cookie_of(Case& c, const Response& login) {
+  const std::string header = login.header("Set-Cookie");
+  return header.empty() ? c.anonymous() : c.anonymous().with_header("Cookie", header.substr(0, header.find(';')));
+}
+
 Json Qbit::item(const std::string& path, bool with_data) {
   Json node = get("rss/items", with_data ? Fields{{"withData", "true"}} : Fields()).json();
   for (const std::string& segment : mocks::split(path, '\\')) node = node[segment];

@@ -7,6 +7,7 @@ namespace conform {
 namespace {
 
 constexpr const char* marker_title = "Marker.Of.The.Suite";
+int feeds_made = 0;  // by all the drivers of this process's one case
 
 // What a route lists; nothing, when the server has no such API.
 Json listing(const Client& api, const std::string& route, const Json& nothing) {
@@ -47,7 +48,7 @@ Downloader::Downloader(Case& c, mocks::Tracker* other) : c(c), tracker(other != 
 }
 
 Feed Downloader::new_feed(const std::string& word, const Strings& titles) {
-  const std::string name = c.name(word.empty() ? "feed" + std::to_string(++feeds_) : word);
+  const std::string name = c.name(word.empty() ? "feed" + std::to_string(++feeds_made) : word);
   Feed feed{name, tracker.url("/" + name + ".xml?passkey=s3cr3tPassKey42"), "/" + name + ".xml"};
   std::vector<Release> releases;
   for (const std::string& title : titles) releases.push_back(tracker.release(title));
@@ -156,6 +157,15 @@ void Downloader::expect_matches(const Json& document, const Strings& hits, const
   titles.insert(titles.end(), misses.begin(), misses.end());
   const Strings matched_titles = matching(add_feed(titles), document);
   EXPECT_IS(matched_titles, in_order(hits)) << "rule:     " << document;
+}
+
+mocks::Fault taking(std::chrono::seconds duration) {
+  return [=](mocks::Reply& reply) {
+    const std::chrono::milliseconds real = std::chrono::milliseconds(duration) / slow_link_rate;
+    constexpr int pieces = 10;
+    reply.trickle = real / pieces;
+    reply.trickle_bytes = (reply.body.size() + pieces - 1) / pieces;
+  };
 }
 
 Json details_of(const Delivery& delivery) {

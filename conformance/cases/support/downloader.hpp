@@ -66,7 +66,6 @@ class Downloader {
   void watch_for_markers(const Feed& feed);
   Response save_adding_rule(const std::string& name, const Feed& feed, Json document);
 
-  int feeds_ = 0;
   Strings marked_urls_;
 };
 
@@ -125,6 +124,14 @@ class Native : public Downloader {
   void send_refresh(const Feed& feed) override;
   bool is_loading(const Feed& feed) override;
 };
+
+Response sign_in_with(Case& c, const std::string& password);
+// Carries the cookie that a login set, and no other credentials.
+Client with_cookie_of(Case& c, const Response& login);
+
+// For time-outs: the server's clock runs this many times as fast, and taking() spreads a reply over a time on it.
+constexpr int slow_link_rate = 4;
+mocks::Fault taking(std::chrono::seconds duration);
 
 // Its entry in torrents/info. These three end the case as unsupported when deliveries are only seen in a folder.
 Json details_of(const Delivery& delivery);
