@@ -3,7 +3,7 @@
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
-#include <openssl/rand.h>
+#include <openssl/sha.h>
 #include <sodium.h>
 
 #include <boost/algorithm/hex.hpp>
@@ -20,20 +20,19 @@ void require(bool done) {
   if (!done) throw std::runtime_error("OpenSSL failed");
 }
 
-std::string digest(const EVP_MD* algorithm, std::string_view bytes) {
-  std::string result(EVP_MD_get_size(algorithm), '\0');
-  require(EVP_Digest(bytes.data(), bytes.size(), writable(result), nullptr, algorithm, nullptr) == 1);
+}  // namespace
+
+// OpenSSL takes 3 MiB once it is started, so what an idle daemon needs comes from libsodium.
+std::string sha256(std::string_view bytes) {
+  std::string result(crypto_hash_sha256_BYTES, '\0');
+  crypto_hash_sha256(writable(result), readable(bytes), bytes.size());
   return result;
 }
 
-}  // namespace
-
-std::string sha1(std::string_view bytes) { return digest(EVP_sha1(), bytes); }
-
-std::string sha256(std::string_view bytes) {
-  static const EVP_MD* const algorithm =
-      EVP_MD_fetch(nullptr, "SHA256", nullptr);  // the look-up outweighs a short hash
-  return digest(algorithm, bytes);
+std::string sha1(std::string_view bytes) {
+  std::string result(SHA_DIGEST_LENGTH, '\0');
+  require(SHA1(readable(bytes), bytes.size(), writable(result)) != nullptr);
+  return result;
 }
 
 std::string sha256_of_pieces(const std::function<std::string_view()>& next) {
@@ -55,7 +54,7 @@ std::string hmac_sha256(std::string_view key, std::string_view bytes) {
 
 std::string random_bytes(std::size_t count) {
   std::string result(count, '\0');
-  require(RAND_bytes(writable(result), static_cast<int>(count)) == 1);
+  randombytes_buf(result.data(), count);
   return result;
 }
 

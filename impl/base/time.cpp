@@ -2,11 +2,18 @@
 
 #include <cctz/time_zone.h>
 #include <fmt/chrono.h>
+#include <fmt/compile.h>
 
 namespace weir {
 
 std::string format_rfc2822(Time time) {
-  return fmt::format("{:%a, %d %b %Y %H:%M:%S} +0000", fmt::gmtime(unix_seconds(time)));
+  constexpr std::string_view weekdays = "MonTueWedThuFriSatSun";
+  constexpr std::string_view months = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  const cctz::civil_second at = cctz::civil_second() + unix_seconds(time);
+  return fmt::format(FMT_COMPILE("{}, {:02} {} {:04} {:02}:{:02}:{:02} +0000"),
+                     weekdays.substr(static_cast<std::size_t>(cctz::get_weekday(cctz::civil_day(at))) * 3, 3), at.day(),
+                     months.substr(static_cast<std::size_t>(at.month() - 1) * 3, 3), at.year(), at.hour(), at.minute(),
+                     at.second());
 }
 
 std::string format_rfc3339(Time time) { return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(unix_seconds(time))); }

@@ -36,6 +36,8 @@ class Client {
 
   virtual bool takes(payload::Kind kind) const = 0;
   virtual Result<> prepare(const Handover& /*handover*/) { return {}; }
+  // Returns once all that prepare() and add() have done so far would survive a power cut.
+  virtual Result<> sync() { return {}; }
   virtual Result<Receipt> add(const Handover& handover) = 0;
   // Whether an earlier add() of this handover took effect.
   virtual Result<bool> has(const Handover& handover) = 0;

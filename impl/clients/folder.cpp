@@ -55,8 +55,20 @@ Result<> Folder::prepare(const Handover& handover) {
     return fail(Errc::not_found, "the downloaded file {} is gone", staged.string());
   }
   TRY(make_folder(staged.parent_path()));
-  TRY(write_file(staged, handover.payload.bytes));
-  return sync_folder(staged.parent_path());
+  Fd file = TRY(start_file(staged, handover.payload.bytes));
+  ::sync_file_range(file.get(), 0, 0, SYNC_FILE_RANGE_WRITE);  // so that one commit of the file system covers the batch
+  unsynced_files_.emplace_back(staged, std::move(file));
+  unsynced_folders_.insert(staged.parent_path());
+  return {};
+}
+
+Result<> Folder::sync() {
+  const auto folders = std::exchange(unsynced_folders_, {});
+  for (const auto& [path, file] : std::exchange(unsynced_files_, {})) {
+    if (::fsync(file.get()) != 0) return fail_with_errno("write", path);
+  }
+  for (const Path& folder : folders) TRY(sync_folder(folder));
+  return {};
 }
 
 Result<Receipt> Folder::add(const Handover& handover) {
@@ -64,8 +76,10 @@ Result<Receipt> Folder::add(const Handover& handover) {
   const bool may_be_there = !handover.again && handover.payload.kind != payload::Kind::file;
   for (int copy = 1;; ++copy) {
     const Path target = target_path(handover, copy);
-    if (rename_to_free_name(staged, target))
-      return sync_folder(staged.parent_path()).map([] { return Receipt::added; });
+    if (rename_to_free_name(staged, target)) {
+      unsynced_folders_.insert(staged.parent_path());
+      return Receipt::added;
+    }
     if (errno != EEXIST) return fail_with_errno("create", target);
     if (may_be_there && holds_bytes(target, handover.payload.bytes)) {
       discard(handover);
@@ -92,8 +106,10 @@ void Folder::discard(const Handover& handover) {
 
 Result<std::string> Folder::test() {
   const Handover probe{.key = to_hex(random_bytes(8))};
-  TRY(prepare(probe));
+  TRY(make_folder(root_));
+  const auto written = write_file(staged_path(probe), "probe");
   discard(probe);
+  TRY(written);
   return WEIR_VERSION;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "clients/client.hpp"
 #include "runtime/files.hpp"
 
@@ -16,6 +18,7 @@ class Folder final : public Client {
 
   bool takes(payload::Kind /*kind*/) const override { return true; }
   Result<> prepare(const Handover& handover) override;
+  Result<> sync() override;
   Result<Receipt> add(const Handover& handover) override;
   Result<bool> has(const Handover& handover) override;
   Result<bool> still_has(const Handover& handover) override;
@@ -29,6 +32,8 @@ class Folder final : public Client {
   Path target_path(const Handover& handover, int copy) const;
 
   Path root_;
+  std::vector<std::pair<Path, Fd>> unsynced_files_;
+  std::set<Path> unsynced_folders_;
 };
 
 }  // namespace weir::clients

@@ -62,12 +62,22 @@ class Shipment {
       if (const auto prepared = to_.client->prepare(parcel.handover); !prepared)
         parcel.outcome = fail(prepared.error());
     });
+    sync_client();
     TRY(commit_intents());
     for_each_open([&](Parcel& parcel) {
       parcel.may_be_added = true;
       parcel.outcome = to_.client->add(parcel.handover);
     });
+    sync_client();
     return {};
+  }
+
+  // What is not safely on disk is not recorded as done. An intent stays, so the next attempt asks.
+  void sync_client() {
+    const auto synced = to_.client->sync();
+    for (Parcel& parcel : parcels_) {
+      if (!synced && parcel.outcome.value_or(clients::Receipt::added)) parcel.outcome = fail(synced.error());
+    }
   }
 
   void ask_about_intent(Parcel& parcel) {

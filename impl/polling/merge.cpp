@@ -1,6 +1,7 @@
 #include "polling/merge.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "polling/rule_pass.hpp"
@@ -26,7 +27,8 @@ bool has_changed(const store::KnownItem& stored, const feed::Item& listed) {
 std::vector<Slot> line_up(store::Sql& sql, const std::vector<store::KnownItem>& known, std::vector<feed::Item>& fetched,
                           Time now) {
   std::vector<Slot> slots;
-  std::unordered_map<std::string_view, std::size_t> by_guid;
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_map<std::string_view, std::size_t> by_guid(known.size() + fetched.size(), &arena);
   for (const auto& item : known) {
     by_guid[item.guid] = slots.size();
     slots.push_back({item.id, item.date, &item});
@@ -66,6 +68,7 @@ std::vector<store::Headline> merge_articles(delivery::Journal& journal, const st
       store::Item item = store::find_item(sql, id).value();
       item.trimmed = trimmed;
       item.entry = *listed;
+      store::remove_item(sql, id);
       store::save_item(sql, item);
       if (!recognise(journal, source, item) && !item.read && !trimmed) unseen.push_back({id, date, item.entry.title});
     } else if (trimmed != stored->trimmed) {

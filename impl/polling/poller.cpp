@@ -1,6 +1,5 @@
 #include "polling/poller.hpp"
 
-#include "base/crypto.hpp"
 #include "base/secret.hpp"
 #include "base/url.hpp"
 #include "polling/merge.hpp"
@@ -43,7 +42,8 @@ Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine
   // Many trackers send no validators, and the same bytes again.
   Fetched fetched{.etag = std::string(response.header("ETag")),
                   .last_modified = std::string(response.header("Last-Modified")),
-                  .digest = sha256(response.body) + std::string(response.header("Content-Type")) +
+                  .digest = std::to_string(std::hash<std::string>()(response.body)) +
+                            std::string(response.header("Content-Type")) +
                             std::to_string(context_.settings.rss.max_articles),
                   .from_local = response.from_local};
   if (fetched.digest == source.digest) return fetched;

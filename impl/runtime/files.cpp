@@ -38,10 +38,15 @@ bool write_all(const Fd& file, std::string_view bytes) {
   return true;
 }
 
+Result<Fd> start_file(const Path& path, std::string_view contents, unsigned mode) {
+  Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode));
+  if (file.get() < 0 || !write_all(file, contents)) return fail_with_errno("write", path);
+  return file;
+}
+
 Result<> write_file(const Path& path, std::string_view contents, unsigned mode) {
-  const Fd file(::open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode));
-  if (file.get() < 0) return fail_with_errno("write", path);
-  if (!write_all(file, contents) || ::fsync(file.get()) != 0) return fail_with_errno("write", path);
+  const Fd file = TRY(start_file(path, contents, mode));
+  if (::fsync(file.get()) != 0) return fail_with_errno("write", path);
   return {};
 }
 

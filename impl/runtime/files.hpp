@@ -29,7 +29,9 @@ tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path)
 Result<std::string> read_file(const Path& path, std::size_t max_bytes = 64 << 20);
 // False with errno set if it cannot.
 bool write_all(const Fd& file, std::string_view bytes);
-// Creates or replaces the file, and returns once its contents are on disk.
+// Creates or replaces the file.
+Result<Fd> start_file(const Path& path, std::string_view contents, unsigned mode = 0666);
+// The same, and returns once its contents are on disk.
 Result<> write_file(const Path& path, std::string_view contents, unsigned mode = 0666);
 // With the folders above it. One that exists is fine.
 Result<> make_folder(const Path& folder);

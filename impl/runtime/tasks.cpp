@@ -1,5 +1,7 @@
 #include "runtime/tasks.hpp"
 
+#include <malloc.h>
+
 #include <utility>
 
 #include "runtime/log.hpp"
@@ -35,8 +37,12 @@ void Tasks::work(std::list<std::thread>::iterator self) {
   --idle_;
   std::thread earlier = std::exchange(last_ended_, std::move(*self));
   threads_.erase(self);
+  [[maybe_unused]] const bool was_last = threads_.empty() && !finishing_;
   thread_ended_.notify_all();
   lock.unlock();
+#ifdef __GLIBC__
+  if (was_last) ::malloc_trim(0);  // the burst is over, so its memory goes back to the system
+#endif
   if (earlier.joinable()) earlier.join();
 }
 

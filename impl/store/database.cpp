@@ -84,13 +84,15 @@ void Rows::get(std::string& value) {
 }
 
 Sql::Sql(const std::filesystem::path& file, bool writable) {
+  // Counting its memory would put a lock around each allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
   if (const int status = sqlite3_open_v2(file.c_str(), &connection_, flags, nullptr); status != SQLITE_OK) {
     sqlite3_close(connection_);
     throw std::runtime_error(sqlite3_errstr(status));
   }
   sqlite3_busy_timeout(connection_, 5000);
-  sqlite3_exec(connection_, writable ? "PRAGMA cache_size = -2048" : "PRAGMA query_only = ON; PRAGMA cache_size = -512",
+  sqlite3_exec(connection_, writable ? "PRAGMA cache_size = -2048" : "PRAGMA query_only = ON; PRAGMA cache_size = -256",
                nullptr, nullptr, nullptr);
 }
 
@@ -152,7 +154,7 @@ Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& fi
 }
 
 Result<> Database::read_job(const PlainJob& job) {
-  constexpr std::size_t most_idle_readers = 4;
+  constexpr std::size_t most_idle_readers = 8;
   std::unique_ptr<Sql> reader;
   if (const std::lock_guard lock(state_->read_mutex); !state_->idle_readers.empty()) {
     reader = std::move(state_->idle_readers.back());

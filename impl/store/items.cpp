@@ -8,12 +8,13 @@ void read_row(Rows& rows, Item& item) {
   rows.read(item.id, item.source_id, item.read, item.trimmed, item.in_first_fetch, item.date, is_dated, e.has_guid,
             e.size, e.title, e.guid, e.download_url, e.link, e.info_hash, e.author, e.category, e.description,
             item.seen_at, e.seeders, e.freeleech);
-  if (is_dated) e.published = item.date;
+  e.published = is_dated ? std::optional(item.date) : std::nullopt;
 }
 
 void save_item(Sql& sql, const Item& item) {
   const feed::Item& e = item.entry;
-  sql.run("REPLACE INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", item.id,
+  // With any other way of handling a conflict, SQLite saves each page before each row, in case the statement is undone.
+  sql.run("INSERT OR ROLLBACK INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", item.id,
           item.source_id, item.read, item.trimmed, item.in_first_fetch, item.date, e.published.has_value(), e.has_guid,
           e.size, e.title, e.guid, e.download_url, e.link, e.info_hash, e.author, e.category, e.description,
           item.seen_at, e.seeders, e.freeleech);
@@ -26,8 +27,20 @@ void read_row(Rows& rows, KnownItem& item) {
             item.freeleech);
 }
 
+void visit_items_of(Sql& sql, Id source, const std::function<void(const Item&)>& visit) {
+  Item item;
+  for (Rows rows =
+           sql.query("SELECT * FROM items WHERE source_id = ? AND trimmed = 0 ORDER BY date DESC, id DESC", source);
+       rows.next();) {
+    read_row(rows, item);
+    visit(item);
+  }
+}
+
 std::vector<Item> items_of(Sql& sql, Id source) {
-  return sql.all<Item>("SELECT * FROM items WHERE source_id = ? AND trimmed = 0 ORDER BY date DESC, id DESC", source);
+  std::vector<Item> items;
+  visit_items_of(sql, source, [&](const Item& item) { items.push_back(item); });
+  return items;
 }
 
 std::vector<KnownItem> known_items_of(Sql& sql, Id source) {

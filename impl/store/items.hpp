@@ -44,6 +44,8 @@ struct ItemCounts {
 };
 
 std::vector<Item> items_of(Sql& sql, Id source);  // newest first
+// The same, one at a time.
+void visit_items_of(Sql& sql, Id source, const std::function<void(const Item&)>& visit);
 std::vector<KnownItem> known_items_of(Sql& sql, Id source);
 std::vector<Headline> headlines_of(Sql& sql, Id source);  // newest first
 std::vector<Headline> unread_headlines_of(Sql& sql, Id source, bool trimmed);

@@ -111,7 +111,8 @@ void migrate(Sql& sql) {
   }
   sql.run_script(R"sql(
     PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA journal_size_limit = 16777216)sql");
+    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA wal_autocheckpoint = 4000;
+    PRAGMA journal_size_limit = 16777216)sql");
   for (std::size_t done = found; done < migrations.size(); ++done) {
     sql.run_script(fmt::format("BEGIN IMMEDIATE; {}; PRAGMA user_version = {}; COMMIT", migrations.at(done), done + 1));
   }

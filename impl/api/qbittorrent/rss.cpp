@@ -59,20 +59,28 @@ Reply mark_as_read(Pipeline& pipeline, const Form& form) {
   }));
 }
 
-Json article_json(const store::Item& item) {
-  const feed::Item& entry = item.entry;
-  return {{"id", entry.guid},
-          {"date", format_rfc2822(item.date)},
-          {"title", entry.title},
-          {"author", entry.author},
-          {"category", entry.category},
-          {"description", entry.description},
-          {"torrentURL", entry.download_url},
-          {"link", entry.link},
-          {"isRead", item.read}};
+// An item's text is valid UTF-8, and most of it has nothing to escape.
+void write_member(std::string& out, std::string_view opening, const std::string& text) {
+  bool is_plain = true;
+  for (const char c : text) is_plain &= (c != '"') & (c != '\\') & (static_cast<unsigned char>(c) >= ' ');
+  out += opening;
+  is_plain ? out.append(1, '"').append(text).append(1, '"') : out.append(dump(text));
 }
 
-// Writes the tree feed by feed, so that only one feed's articles are JSON values at a time.
+void write_article(std::string& out, const store::Item& item) {
+  const feed::Item& entry = item.entry;
+  write_member(out, R"({"id":)", entry.guid);
+  write_member(out, R"(,"date":)", format_rfc2822(item.date));
+  write_member(out, R"(,"title":)", entry.title);
+  write_member(out, R"(,"author":)", entry.author);
+  write_member(out, R"(,"category":)", entry.category);
+  write_member(out, R"(,"description":)", entry.description);
+  write_member(out, R"(,"torrentURL":)", entry.download_url);
+  write_member(out, R"(,"link":)", entry.link);
+  out += item.read ? R"(,"isRead":true})" : R"(,"isRead":false})";
+}
+
+// The tree can hold 100,000 articles, so it is written as text and never built as a value.
 class TreeWriter {
  public:
   TreeWriter(Sql& sql, bool with_data, std::set<store::Id> loading)
@@ -93,6 +101,7 @@ class TreeWriter {
     for (const auto& feed : feeds_[path]) {
       start_child(feed.path);
       out += dump(feed_json(feed));
+      if (with_data_) add_articles(feed, out);
     }
     out += '}';
   }
@@ -111,8 +120,18 @@ class TreeWriter {
                  {"isLoading", loading_.contains(feed.id)},
                  {"hasError", !feed.last_error.empty()},
                  {"refreshInterval", feed.interval.count()}});
-    json["articles"] = json_list(store::items_of(sql_, feed.id), article_json);
     return json;
+  }
+
+  // Into the object that `out` ends with.
+  void add_articles(const store::Source& feed, std::string& out) {
+    out.back() = ',';
+    out += R"("articles":[)";
+    store::visit_items_of(sql_, feed.id, [&](const store::Item& item) {
+      if (out.back() != '[') out += ',';
+      write_article(out, item);
+    });
+    out += "]}";
   }
 
   Sql& sql_;
