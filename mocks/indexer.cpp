@@ -151,7 +151,9 @@ struct Indexer::Site {
     std::size_t total = 0;
     std::string items;
     for (const Listing& listing : listings) {
-      if (matches(listing, request) && total++ >= offset && total <= offset + limit) items += item(listing);
+      if (!matches(listing, request)) continue;
+      if (total >= offset && total < offset + limit) items += item(listing);
+      ++total;
     }
     if (request.param("t") == "details" && total == 0) return error_reply(300, "No such item");
     total = has("stuck-total") ? 100 : has("huge-total") ? 5000 : has("ignores-ids") ? 100'000 : total;

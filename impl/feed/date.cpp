@@ -164,10 +164,10 @@ class DateReader {
   }
 
   bool read_word() {
-    const char* start = rest_.data();
+    const std::string_view start = rest_;
     take_while(is_letter);
     if (time_ && count_ > 0 && rest_.starts_with('/')) take_while([](char c) { return c != ' '; });
-    const std::string_view written(start, rest_.data());
+    const auto written = start.substr(0, start.size() - rest_.size());
     if (count_ == 0 && !time_) {  // a weekday in any language, then perhaps the month
       leading_word_ = written;
       return ++leading_words_ <= 2;

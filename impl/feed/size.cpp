@@ -25,7 +25,8 @@ std::optional<double> read_amount(std::string number, bool may_have_fraction) {
     const bool alone = number.find_first_of(".,") == last;
     const bool repeated = number.find(number[last]) != last;
     if (repeated && !in_threes) return std::nullopt;
-    if (!in_threes || !(repeated || (alone && (number[last] == ',' || !may_have_fraction)))) number[last] = ';';
+    const bool groups = in_threes && (repeated || (alone && (number[last] == ',' || !may_have_fraction)));
+    if (!groups) number[last] = ';';
     std::erase_if(number, [](char c) { return c == '.' || c == ','; });
     std::ranges::replace(number, ';', '.');
   }

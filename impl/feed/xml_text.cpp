@@ -73,7 +73,7 @@ void append_clean(std::string& text, std::string_view raw, bool has_references) 
   if (raw.size() > text.capacity()) text.reserve(raw.size());
   while (!raw.empty()) {
     const std::size_t length = ordinary_length(raw);
-    text.append(raw.data(), length);
+    text.append(raw.substr(0, length));
     raw.remove_prefix(length);
     if (!raw.empty()) raw.remove_prefix(append_special(text, raw, has_references));
   }

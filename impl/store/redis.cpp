@@ -13,7 +13,7 @@ namespace weir::store {
 namespace {
 
 constexpr int most_redis_links = 16;
-constexpr Seconds redis_patience = 2s;  // for a free connection, for connecting, and for each reply
+constexpr Seconds redis_patience = 2s;  // for connecting, and for each reply
 
 std::optional<std::string> text_of_reply(const redisReply& reply) {
   if (reply.type == REDIS_REPLY_INTEGER) return std::to_string(reply.integer);
@@ -76,7 +76,9 @@ Result<Redis::Reply> Redis::call(const std::vector<std::string_view>& command) {
 Result<Redis::Reply> Redis::call_on_free_link(const std::vector<std::string_view>& command) {
   Link link(nullptr, redisFree);
   std::unique_lock lock(mutex_);
-  if (!freed_.wait_for(lock, redis_patience, [&] { return busy_ < most_redis_links; })) {
+  // A burst may queue for long, but nothing should while Redis is known to be down.
+  if (!freed_.wait_for(lock, failing_ ? redis_patience : 5 * redis_patience,
+                       [&] { return busy_ < most_redis_links; })) {
     return fail(Errc::storage, "Redis does not answer: every connection is waiting");
   }
   ++busy_;

@@ -70,7 +70,7 @@ TEST(Feed, DirtyCopiesReadLikeTheCleanFile) {
       {"UTF-16 in name only", clean_with({{"UTF-8", "utf-16"}})},
       {"HTML entities", clean_with({{"é", "&eacute;"}, {"ñ", "&#xF1;"}, {"Q", "&#81;"}})},
       {"bare ampersands", clean_with({{"&amp;", "&"}})},
-      {"control characters", clean_with({{"Sons", std::string_view("S\0o\x0bn&#1;s&#0;\uffff&#xD800;", 26)}})},
+      {"control characters", clean_with({{"Sons", std::string_view("S\0o\x0bn&#1;s&#0;\uffff&#xD800;", 25)}})},
       {"CDATA mixed with text", clean_with({{"Señal &amp; Sons", "<![CDATA[Señal &]]> <![CDATA[So]]><!-- -->ns"}})},
       {"undeclared prefix", clean_with({{"xmlns:torznab", "xmlns:other"}})},
       {"renamed prefix", clean_with({{"torznab", "ns1"}})},

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "conformance/cases/newznab/hydra.hpp"
+#include "mocks/proxy.hpp"
 
 namespace conform {
 namespace {
@@ -34,6 +35,22 @@ CASE("newznab/config/files-and-paths", "NN-CONFIG-FILES", "own-server") {
   hydra.search("show");
   EXPECT_IS(indexer.requests("/v2/api").at(0).param("apikey"), indexer.key());
   EXPECT_IS(indexer.count("/api"), 0);
+}
+
+CASE("newznab/config/proxies", "NN-CONFIG-PROXY", "own-server") {
+  Hydra hydra(c);
+  auto &global = c.mock<mocks::Proxy>(), &own = c.mock<mocks::Proxy>();
+  hydra.set_app({{"global_proxy_url", global.url("http")}});
+  auto &a = hydra.add("a"), &b = hydra.add("b", {{"proxyUrl", own.url("socks5")}});
+  for (auto* indexer : {&a, &b}) indexer->add({"Show", listing_time});
+  const Answer page = hydra.search("show");
+  for (const Entry& item : page.items()) EXPECT_IS(hydra.download(item).error, 0);
+  EXPECT_IS(a.downloads().size() + b.downloads().size(), 2);
+  global.stop();
+  own.stop();
+  EXPECT_IS(hydra.search("other").error, 900);
+  for (const auto& request : a.requests()) EXPECT_IS(request.peer, global.host());
+  for (const auto& request : b.requests()) EXPECT_IS(request.peer, own.host());
 }
 
 CASE("newznab/config/bad-files-stop-the-start", "NN-CONFIG-REFUSED", "own-server") {

@@ -63,7 +63,8 @@ std::string identity_of(const http::Request& request) {
 
 void count_answer(const Answer& answer, Stopwatch::time_point start) {
   for (auto* counter : answer.counters) counter->Increment();
-  if (answer.duration != nullptr) answer.duration->Observe((Stopwatch::now() - start) / 1.0s);
+  if (answer.duration != nullptr)
+    answer.duration->Observe(std::chrono::duration<double>(Stopwatch::now() - start).count());
 }
 
 class NewznabApi {
