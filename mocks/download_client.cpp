@@ -152,6 +152,7 @@ Reply nzbget(ClientState& state, const Request& request) {
   const Json call = Json::parse(request.body), parameters = call["params"];
   const auto answer = [](const Json& result) { return as_json({{"version", "1.1"}, {"result", result}}); };
   if (call["method"] == "version") return answer(state.version);
+  if (call["method"] == "scan") return answer(true);
   if (call["method"] == "history") return answer(state.history);
   if (call["method"] == "listgroups") {
     std::vector<Json> rows;

@@ -66,11 +66,13 @@ Strings prepare_client(const std::string& type, const std::string& folder, const
 
 }  // namespace
 
-RealClient::RealClient(const std::string& type, const std::string& folder) : type_(type) {
+RealClient::RealClient(const std::string& type, const std::string& folder, const Strings& more_arguments)
+    : type_(type) {
   const std::string port = std::to_string(free_port("127.0.0.1"));
   api_.base_url = "http://127.0.0.1:" + port;
   launch_ = {
       prepare_client(type, folder, port), {{"HOME", folder}, {"LANG", "C.UTF-8"}}, folder, folder + "/output.log"};
+  launch_.command.insert(launch_.command.end(), more_arguments.begin(), more_arguments.end());
   mocks::write_file(launch_.log_file, "");
   start();
 }

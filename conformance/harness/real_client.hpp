@@ -11,7 +11,7 @@ namespace conform {
 class RealClient {
  public:
   // Starts it, with its files below `folder`. Throws Unsupported if the program is not installed.
-  RealClient(const std::string& type, const std::string& folder);
+  RealClient(const std::string& type, const std::string& folder, const Strings& more_arguments = {});
 
   std::string url() const { return api_.base_url; }
   // What it lists. For NZBGet that includes the history, less what it threw out as a duplicate or as unreadable.

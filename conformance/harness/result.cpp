@@ -76,7 +76,8 @@ Report Report::from_json(const Json& json) {
 
 std::map<std::string, Json> read_known_failures(const std::string& file) {
   const Json table = read_toml(file);
-  check_shape(table, Json::parse(R"({"*": {"version": "", "reason": "", "setup_error": true}})"), file);
+  check_shape(table, Json::parse(R"({"*": {"version": "", "reason": "", "setup_error": true, "intermittent": true}})"),
+              file);
   std::map<std::string, Json> entries;
   for (const std::string& id : table.keys()) {
     if (table[id]["version"].otherwise("") == "" || table[id]["reason"].otherwise("") == "") {
@@ -108,7 +109,7 @@ void judge(Result& result, const Json& known, bool strict) {
   }
   if (known.exists()) {
     result.known = known["reason"].str();
-    if (verdict == Verdict::pass) verdict = Verdict::unexpected_pass;
+    if (verdict == Verdict::pass && known["intermittent"] != true) verdict = Verdict::unexpected_pass;
     const bool foreseen = verdict == Verdict::fail || (verdict == Verdict::setup_error && known["setup_error"] == true);
     if (foreseen) verdict = Verdict::known_failure;
   } else if (verdict == Verdict::fail && result.level == Level::should && !strict) {

@@ -15,10 +15,12 @@ class Nzbget final : public Remote {
     Json parameters = Json::array();  // {Name, Value} objects, as documented, would be stored as two parameters
     if (!options.password.empty()) parameters.push_back({{"*Unpack:Password", options.password}});
     const int priority = (static_cast<int>(options.priority) - 1) * 50;
+    may_be_adding_ = true;
     const Json id =
         TRY(call("append", {file_name_for(handover.title) + ".nzb", to_base64(handover.payload.bytes), options.category,
                             priority, /*to the top*/ false, options.paused.value_or(false), dupe_key(handover),
                             /*dupe score*/ 0, "SCORE", parameters}));
+    may_be_adding_ = false;
     if (!id.is_number() || id <= 0) return fail(Errc::failed, "NZBGet did not add it; its own log says why");
 
     // Garbage and duplicates get an id too, and go straight to the history.
@@ -32,6 +34,9 @@ class Nzbget final : public Remote {
   }
 
   Result<bool> has(const Handover& handover) override {
+    // An append whose caller went away goes on, and is listed only once it is scanned. This waits for that.
+    if (may_be_adding_) TRY(call("scan", {/*synchronously*/ true}));
+    may_be_adding_ = false;
     const Json job = TRY(find_job("/DupeKey", dupe_key(handover)));
     if (job.is_null() || text_at(job, "/Status") == unreadable) return false;
     TRY(mend_password(value_at(job, "/NZBID"), handover.options.password));
@@ -74,6 +79,8 @@ class Nzbget final : public Remote {
     if (error.empty()) return not_like("NZBGet");
     return fail(Errc::failed, "NZBGet says: {}", truncate(error, 200));
   }
+
+  bool may_be_adding_ = true;  // also for the process before this one
 };
 
 }  // namespace

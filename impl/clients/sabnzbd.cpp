@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "base/url.hpp"
 #include "clients/remote.hpp"
 
@@ -15,17 +17,23 @@ class Sabnzbd final : public Remote {
     Fields query{{"mode", "addfile"}, {"nzbname", job_name(handover)}, {"priority", priority_of(options)}};
     if (!options.category.empty()) query.emplace_back("cat", options.category);
     if (!options.password.empty()) query.emplace_back("password", options.password);
+    may_be_adding_ = true;
     const Json answer = TRY(call(query, {{"name", handover.payload.bytes, job_name(handover) + ".nzb"}}));
+    may_be_adding_ = false;
     if (!value_at(answer, "/status").is_boolean()) return not_like("SABnzbd");
     if (!value_at(answer, "/nzo_ids").empty()) return Receipt::added;
     return fail(Errc::invalid, "SABnzbd rejects it as not a valid NZB, or discards it as a duplicate");
   }
 
-  // Jobs move from the queue to the history and on to its archive, so in this order none is missed.
+  // An add whose caller went away goes on, and a large NZB takes a while to read. SABnzbd would queue it twice.
   Result<bool> has(const Handover& handover) override {
-    return TRY(lists({{"mode", "queue"}}, "/queue/slots", "/filename", handover.key)) ||
-           TRY(lists({{"mode", "history"}}, "/history/slots", "/name", handover.key)) ||
-           TRY(lists({{"mode", "history"}, {"archive", "1"}}, "/history/slots", "/name", handover.key));
+    bool is_known = TRY(knows(handover.key));
+    if (!is_known && may_be_adding_) {
+      std::this_thread::sleep_for(2s);
+      is_known = TRY(knows(handover.key));
+      may_be_adding_ = false;
+    }
+    return is_known;
   }
 
   // mode=version needs no key, and the NZB key could add but never look a job up. The queue needs the full key.
@@ -48,6 +56,13 @@ class Sabnzbd final : public Remote {
     return options.priority == Priority::high ? "1" : "-1";
   }
 
+  // Jobs move from the queue to the history and on to its archive, so in this order none is missed.
+  Result<bool> knows(const std::string& key) {
+    return TRY(lists({{"mode", "queue"}}, "/queue/slots", "/filename", key)) ||
+           TRY(lists({{"mode", "history"}}, "/history/slots", "/name", key)) ||
+           TRY(lists({{"mode", "history"}, {"archive", "1"}}, "/history/slots", "/name", key));
+  }
+
   Result<bool> lists(Fields query, const char* slots, const char* name, const std::string& key) {
     query.emplace_back("search", key);
     const Json answer = TRY(call(std::move(query)));
@@ -67,6 +82,8 @@ class Sabnzbd final : public Remote {
     return fail(error.starts_with("API Key") ? Errc::unavailable : Errc::failed, "SABnzbd says: {}",
                 truncate(error, 200));
   }
+
+  bool may_be_adding_ = true;  // also for the process before this one
 };
 
 }  // namespace

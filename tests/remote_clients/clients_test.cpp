@@ -198,6 +198,18 @@ TEST_P(MockedClient, TakesItsAddressAsPeopleWriteIt) {
   }
 }
 
+using UsenetClient = AnyClient;
+
+TEST_P(UsenetClient, AllowsForAnAddThatIsStillUnderWay) {
+  // The add of a process that has crashed lands during the call that waits for it, or else after the last look-up.
+  mock->observe([&, has_landed = std::make_shared<bool>()](const mocks::Request& request, mocks::Reply&) {
+    const bool is_time = request.param("archive") == "1" || mocks::contains(request.body, R"("method":"scan")");
+    if (is_time && !std::exchange(*has_landed, true))
+      EXPECT_TRUE(make_client(settings, fetcher).value()->add(handover("Moor")));
+  });
+  EXPECT_EQ(client->has(handover("Moor")), true);
+}
+
 using NewQbittorrent = AnyClient;
 
 TEST_P(NewQbittorrent, AnApiKeyNeedsNoLogin) {
@@ -232,6 +244,7 @@ INSTANTIATE_TEST_SUITE_P(Mock, AnyClient, testing::ValuesIn(DownloadClient::prog
 INSTANTIATE_TEST_SUITE_P(Mock, MockedClient, testing::ValuesIn(DownloadClient::programs()), by_program);
 INSTANTIATE_TEST_SUITE_P(Mock, TorrentClient, testing::Values("qbittorrent-5.2.3", "transmission-4.0.6"), by_program);
 INSTANTIATE_TEST_SUITE_P(Mock, TransmissionClient, testing::Values("transmission-4.0.6"), by_program);
+INSTANTIATE_TEST_SUITE_P(Mock, UsenetClient, testing::Values("nzbget-26.0", "sabnzbd-5.0.0"), by_program);
 INSTANTIATE_TEST_SUITE_P(Mock, NewQbittorrent, testing::Values("qbittorrent-5.2.3"), by_program);
 
 }  // namespace

@@ -75,6 +75,9 @@ void expect_no_leak_past_a_proxy(Case& c, const std::string& scheme) {
   const auto proxy = scene.proxy_named("proxy.test");
   c.configure({{"race.proxy", proxy->url(scheme)}});
   scene.work();
+  const std::string secure = "tracker.test:443";  // nothing listens there: it is enough that the proxy is asked
+  c.api().post("/api/rss/feeds", {{"url", "https://" + secure + "/feed.xml"}}).required();
+  c.until("the proxy is asked for " + secure, [&] { return Json(proxy->targets()).includes(secure); });
   proxy->stop();
   scene.expect_silence();
   scene.internet.outside([&] { proxy->start(); });

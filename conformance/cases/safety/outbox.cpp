@@ -137,6 +137,26 @@ CASE("safety/outbox/nothing-is-delivered-while-the-database-is-unwritable", "SAF
   EXPECT_FALSE(box.server.rule(c.name("lost")).exists());
 }
 
+CASE("safety/outbox/no-add-is-sent-that-could-not-be-noted-first", "SAFE-OUTBOX-6", "outbox readiness") {
+  Seedbox box(c, "sabnzbd-5.0.0");
+  const mocks::Gate gate;
+  // The first add fails, and the question about it is held.
+  box.client.spoil_add(
+      [gate, &client = box.client](mocks::Reply& reply) {
+        reply.status = 502;
+        client.spoil("*", [gate](mocks::Reply& next) { next.gate = gate; });
+      },
+      false);
+  box.offer({episode_title(1)});
+  c.until("the client is asked about the add", [&] { return box.client.count() > 1; });
+  set_disk_full(c, true);
+  gate.open();
+  await_readiness(c, 503);
+  EXPECT_IS(box.offered(), Json::list());
+  set_disk_full(c, false);
+  box.expect_offered({episode_title(1)});
+}
+
 CASE("safety/outbox/an-add-that-cannot-be-recorded-is-not-repeated", "SAFE-OUTBOX-6", "outbox readiness") {
   Seedbox box(c, "sabnzbd-5.0.0");
   const mocks::Gate gate;

@@ -58,8 +58,16 @@ class FlakyTracker {
   std::vector<Release> listed_;
 };
 
+// Waits, for as long as the server makes progress, until at most that many grabs have had no attempt.
+void await_untried_grabs(Case& c, std::ptrdiff_t most) {
+  const auto untried = [&] { return std::ranges::count(outbox_of(c).pluck("attempts").items(), Json(0)); };
+  for (auto left = untried(); left > most; left = untried())
+    c.until("the outbox shrinks", [&] { return untried() < left; });
+}
+
 // Each round publishes six releases and kills the server somewhere in its work on them: after a random number of them
-// has been asked for, and a further pause of 0.1 to 100 ms. So the moments suit a machine of any speed.
+// has been asked for, and a further pause of 0.1 to 100 ms, or to 500 ms for the slower NZBGet. So the moments suit a
+// machine of any speed.
 class Ordeal {
  public:
   explicit Ordeal(Case& c) : qb(c), feed(qb.add_feed()), flaky_(qb.tracker, c.seed()), random_(c.seed()) {
@@ -82,7 +90,8 @@ class Ordeal {
       qb.post("rss/refreshItem", {{"itemPath", feed.path}}).required();
       for (int ticks = 0; ticks < 2000 && flaky_.releases_asked_for() < awaited; ++ticks)
         std::this_thread::sleep_for(250us);
-      std::this_thread::sleep_for(100us * std::pow(1000.0, static_cast<double>(random_() % 1000) / 1000));
+      std::this_thread::sleep_for(100us *
+                                  std::pow(usenet ? 5000.0 : 1000.0, static_cast<double>(random_() % 1000) / 1000));
       c.server().kill();
       c.server().start();
       if (round % 5 == 4) now_and_then();
@@ -95,10 +104,9 @@ class Ordeal {
   void finish() {
     Case& c = qb.c;
     for (int markers = 0; markers < 3; ++markers) qb.settle(feed);
-    for (std::size_t left = SIZE_MAX; c.has("outbox") && left > 0;) {
-      c.until("the outbox shrinks", [&] { return outbox_of(c).size() < left; });
-      left = outbox_of(c).size();
-    }
+    if (!c.has("outbox")) return;
+    await_untried_grabs(c, 0);
+    c.until_is("the outbox empties", [&] { return outbox_of(c); }, Json::list());
   }
 
   void expect_each_once(const Strings& arrived) const {
@@ -142,11 +150,13 @@ CASE("safety/crash/at-random-with-a-watcher", "SAFE-CRASH-4", "own-server") {
 // A user removes from the client whatever the server has finished with, so that a second add would show.
 void survive_with_real_client(Case& c, const std::string& type) {
   c.need("setting:client.type");
-  const RealClient client(type, c.scratch() + "/" + type);
+  // With its own duplicate check, NZBGet would hide a second add.
+  const RealClient client(type, c.scratch() + "/" + type, type == "nzbget" ? Strings{"-o", "DupeCheck=no"} : Strings{});
   c.configure(client_settings(type, client.url()));
   Ordeal ordeal(c);
   Strings arrived;
   const auto remove_finished = [&] {
+    await_untried_grabs(c, 6);  // or the kills would only ever meet the front of a long queue
     std::map<std::string, std::string> titles;
     for (const Release& release : c.tracker().releases())
       titles[type == "nzbget" ? release.title : release.torrent.info_hash] = release.title;

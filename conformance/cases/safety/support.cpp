@@ -94,7 +94,12 @@ std::vector<Release> Seedbox::offer(const Strings& titles) {
   }
   // This route does not wait for the deliveries, which a case may be holding back.
   const int before = server.tracker.count(feed.route);
-  server.c.api().form("/api/v2/rss/refreshItem", {{"itemPath", feed.path}}).required();
+  server.c.until("the feed is fetched", [&] {  // a refresh during a timed fetch is dropped
+    const bool is_idle = server.state(feed)["loading"] == false;
+    if (server.tracker.count(feed.route) > before) return true;
+    if (is_idle) server.c.api().form("/api/v2/rss/refreshItem", {{"itemPath", feed.path}}).required();
+    return false;
+  });
   server.await_fetch(feed, before + 1);
   return releases;
 }
