@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "cli/command.hpp"
@@ -37,10 +36,8 @@ using Form = Column::Form;
 // One run of one command: its arguments, the daemon, and the screen.
 class Call {
  public:
-  Call(const Command& command, std::map<std::string, Strings> arguments)
-      : command_(command), arguments_(std::move(arguments)) {}
+  Call(const Command& command, Arguments arguments) : command_(command), arguments_(std::move(arguments)) {}
 
-  // By Option::key(). A flag's value is "true" or "false".
   bool has(const std::string& key) const { return arguments_.contains(key); }
   Strings list(const std::string& key) const { return has(key) ? arguments_.at(key) : Strings{}; }
   std::string text(const std::string& key) const { return has(key) ? arguments_.at(key).back() : ""; }
@@ -81,7 +78,7 @@ class Call {
   void print_json(Json json) const;
 
   const Command& command_;
-  std::map<std::string, Strings> arguments_;
+  Arguments arguments_;
   Exit status_ = Exit::failed;
 };
 

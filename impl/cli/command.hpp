@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 // Commands are data, from which the parser, --help, the completion and the manual page are all made.
 namespace weir::cli {
@@ -41,6 +43,8 @@ struct Command {
   const char* examples = "";  // one on each line
 };
 using Commands = std::vector<Command>;
+// By Option::key(). A flag's value is "true" or "false".
+using Arguments = std::map<std::string, Strings>;
 
 // Sets of options that many commands share.
 const Options& remote_options();   // --json, --show-urls, --url, --data-dir
@@ -54,6 +58,8 @@ Commands rule_commands();
 Commands delivery_commands();
 Commands subscription_commands();
 Commands indexer_commands();
+Commands import_commands();
+Commands backup_commands();
 Commands inspect_commands();
 Commands help_commands();
 // In the order of --help. A group comes before its members.

@@ -9,8 +9,6 @@
 namespace weir::cli {
 namespace {
 
-using Arguments = std::map<std::string, Strings>;
-
 void declare(CLI::App& app, const Option& option, Arguments& arguments) {
   const std::string key = option.key();
   if (option.value == Value::flag) {
@@ -52,21 +50,16 @@ int complain(const std::string& message, Exit status) {
 }
 
 int run_command(const Command& command, Strings words) {
-  CLI::App app;
-  Arguments arguments;
-  for (const Option& option : command.options) declare(app, option, arguments);
-  try {
-    std::ranges::reverse(words);
-    app.parse(words);
-  } catch (const CLI::CallForHelp&) {
+  auto arguments = parse_arguments(command, std::move(words));
+  if (!arguments)
+    return complain(fmt::format("{}\nUsage: {}\nSee \"weir {} --help\".", arguments.error().message, usage_of(command),
+                                command.path),
+                    Exit::usage);
+  if (arguments->contains("--help")) {
     fmt::print("{}", help_for(&command));
     return 0;
-  } catch (const CLI::ParseError& error) {
-    return complain(
-        fmt::format("{}\nUsage: {}\nSee \"weir {} --help\".", error.what(), usage_of(command), command.path),
-        Exit::usage);
   }
-  Call call(command, std::move(arguments));
+  Call call(command, *std::move(arguments));
   try {
     const auto result = command.run(call);
     if (!result) return complain(result.error().message, call.status());
@@ -77,6 +70,21 @@ int run_command(const Command& command, Strings words) {
 }
 
 }  // namespace
+
+Result<Arguments> parse_arguments(const Command& command, Strings words) {
+  CLI::App app;
+  Arguments arguments;
+  for (const Option& option : command.options) declare(app, option, arguments);
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    return Arguments{{"--help", {"true"}}};
+  } catch (const CLI::ParseError& error) {
+    return fail(Errc::invalid, "{}", error.what());
+  }
+  return arguments;
+}
 
 int run(int argc, char** argv) {
   Strings words(argv + 1, argv + argc);

@@ -1,20 +1,52 @@
 #include "cli/call.hpp"
-#include "cli/serve.hpp"
+#include "cli/check.hpp"
+#include "cli/daemon.hpp"
+#include "polling/round.hpp"
 
 namespace weir::cli {
 namespace {
 
-ServeOptions serve_options(const Call& call) {
+DaemonOptions daemon_options(const Call& call) {
+  const auto format = call.text("--log-format") == "json" ? log::Format::json : log::Format::text;
   return {.config = call.text("--config"),
           .data_dir = call.text("--data-dir"),
           .listen = call.text("--listen"),
-          .search_only = call.has("--search-only")};
+          .search_only = call.has("--search-only"),
+          .log_format = call.has("--log-format") ? std::optional(format) : std::nullopt};
 }
 
 Result<> run_daemon(Call& call) {
   if (call.has("--search-only") && call.has("--data-dir"))
     return call.stop(Exit::usage, "--search-only excludes --data-dir");
-  return serve(serve_options(call));
+  return serve(daemon_options(call));
+}
+
+Result<> run_once(Call& call) {
+  if (!call.has("--once")) return call.stop(Exit::usage, "weir run needs --once\nTo keep running, use \"weir serve\".");
+  DaemonOptions options = daemon_options(call);
+  options.default_log_level = log::Level::warning;
+  return with_daemon(options, [&](Daemon& daemon) -> Result<> {
+    const auto round = TRY(polling::run_round(daemon.pipeline));
+    TRY(call.done({{"polled", round.polled},
+                   {"failed", round.failed},
+                   {"delivered", round.delivered},
+                   {"stuck", round.stuck},
+                   {"review", round.in_review}},
+                  call.has("--quiet")
+                      ? ""
+                      : fmt::format("Polled {}, delivered {}; {} in review", counted(round.polled, "source"),
+                                    round.delivered, round.in_review)));
+    if (round.failed + round.stuck == 0) return {};
+    return fail(Errc::failed, "{} failed, and {} could not be delivered yet\nLater runs try again.",
+                counted(round.failed, "poll"), counted(round.stuck, "download"));
+  });
+}
+
+Result<> run_check(Call& call) {
+  DaemonOptions options = daemon_options(call);
+  options.default_log_level = log::Level::error;
+  options.on_a_copy = true;
+  return with_daemon(options, [&](Daemon& daemon) { return check_daemon(call, daemon); });
 }
 
 void print_section(Call& call, const char* heading, const Json& rows, const Columns& columns) {
@@ -66,7 +98,7 @@ Result<> show_status(Call& call) {
                  budget_column("hits_left", "searches"),
                  budget_column("grabs_left", "grabs"),
                  {"", [](const Json& one) {
-                    return Cell{time_at(one, "paused_until") ? "paused, back " + when_at(one, "paused_until") : "",
+                    return Cell{time_at(one, "paused_until") ? "back " + when_at(one, "paused_until") : "",
                                 Style::yellow};
                   }}});
   TRY(call.done(status, ""));
@@ -79,14 +111,21 @@ Result<> show_status(Call& call) {
 
 Commands daemon_commands() {
   using enum Value;
-  return {{"serve", "Run the daemon", run_daemon,
-           local_options() +
-               Options{{"--listen", text, "HOST:PORT of the API (default: 127.0.0.1:8199)"},
-                       {"--search-only", flag,
-                        "Be a stateless Newznab replica on Redis (default: /config/*.yaml and 0.0.0.0:5076)"}},
-           "weir serve\nweir serve --data-dir /srv/weir --listen 0.0.0.0:8199"},
-          {"status", "Show what is failing, waiting and due next, and the budgets left", show_status,
-           Options{{"--exit-status", flag, "Exit with 1 if something is failing"}} + remote_options(), "weir status"}};
+  return {
+      {"serve", "Run the daemon", run_daemon,
+       local_options() + Options{{"--listen", text, "HOST:PORT of the API (default: 127.0.0.1:8199)"},
+                                 {"--search-only", flag,
+                                  "Be a stateless Newznab replica on Redis (default: /config/*.yaml and 0.0.0.0:5076)"},
+                                 {"--log-format", text, "In place of [log] format", nullptr, "text|json"}},
+       "weir serve\nweir serve --data-dir /srv/weir --listen 0.0.0.0:8199"},
+      {"status", "Show what is failing, waiting and due next, and the budgets left", show_status,
+       Options{{"--exit-status", flag, "Exit with 1 if something is failing"}} + remote_options(), "weir status"},
+      {"check", "Check the settings and the database, and try each client, route and indexer", run_check,
+       local_options() + Options{remote_options().front()}, "weir check\nweir check --config new.toml"},
+      {"run", "Poll what is due, deliver and exit, with no daemon; for cron", run_once,
+       Options{{"--once", flag, "Required"}, {"--quiet", flag, "Print failures only"}, remote_options().front()} +
+           local_options(),
+       "weir run --once --quiet"}};
 }
 
 }  // namespace weir::cli

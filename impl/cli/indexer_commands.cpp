@@ -101,7 +101,7 @@ Result<> grab_hits(Call& call) {
   call.waiting_for = "Downloading";
   const Json answer = TRY(call.send("POST", "/api/v1/indexers/grab", body));
   const Json& failed = answer.at("failed");
-  for (const Json& one : failed) call.say(text_at(one, "title") + ": " + text_at(one, "error"), Style::red);
+  for (const Json& one : failed) call.say(text_at(one, "title") + ": " + text_at(one, "error/message"), Style::red);
   TRY(call.done(answer, "Grabbed " + counted(std::ssize(body["items"]) - std::ssize(failed), "release")));
   if (!failed.empty()) return fail(Errc::failed, "{} failed", counted(std::ssize(failed), "release"));
   return {};

@@ -38,6 +38,20 @@ Result<> show_rule(Call& call) {
   return call.details(rule, fields);
 }
 
+// For up to three seconds, so that the next command sees what the rule did.
+Result<> await_first_attempts(Call& call, const Json& rule) {
+  const auto is_untried = [&](const Json& grab) {
+    return grab.at("rule") == rule.at("name") && grab.at("attempts") == 0;
+  };
+  for (int turn = 0; turn < 30; ++turn) {
+    const bool is_judged = number_at(TRY(call.get(rule_route(rule) + "/matching")), "would_add") == 0;
+    const Json queued = TRY(call.get("/api/v1/outbox")).at("items");
+    if (is_judged && std::none_of(queued.begin(), queued.end(), is_untried)) break;
+    std::this_thread::sleep_for(100ms);
+  }
+  return {};
+}
+
 Result<> save_rule(Call& call, const Json& stored, const char* verb) {
   constexpr std::int64_t most_unasked = 10;
   Json rule = TRY(edited_rule(call, stored));
@@ -53,8 +67,9 @@ Result<> save_rule(Call& call, const Json& stored, const char* verb) {
     return call.done(saved, fmt::format("{} rule {}, switched off", verb, text_at(saved, "name")));
   TRY(call.done(saved, fmt::format("{} rule {}: it watches {} and wants {} now", verb, text_at(saved, "name"),
                                    counted(std::ssize(saved.at("affectedFeeds")), "feed"), counted(taken, "article"))));
-  if (taken > 0) call.say("Next: weir activity", Style::dim);
-  return {};
+  if (taken == 0) return {};
+  call.say("Next: weir activity", Style::dim);
+  return await_first_attempts(call, saved);
 }
 
 Result<> add_rule(Call& call) {

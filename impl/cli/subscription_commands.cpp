@@ -263,7 +263,7 @@ Result<> import_subs(Call& call) {
 Result<> list_site_rules(Call& call) {
   const Json answer = TRY(call.get("/api/v1/site-rules"));
   return call.table(answer, answer.at("rules"),
-                    {{"ID", "id"}, {"NAME", "name"}, {"ENABLED", "enabled"}, {"HOSTS", "hosts"}},
+                    {{"ID", "id"}, {"NAME", "name"}, {"ENABLED", "enabled"}, {"HOSTS", "rule/match/hosts"}},
                     "No site rules yet. Add one with \"weir site-rule save FILE\".");
 }
 

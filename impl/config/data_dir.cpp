@@ -42,6 +42,8 @@ Result<DataDir> DataDir::find(const std::string& asked) {
   return is_chosen || !is_there(service_data) ? own : DataDir{service_data};
 }
 
+bool DataDir::is_service() const { return path / "" == Path(service_data) / ""; }
+
 Result<Fd> DataDir::lock() const {
   TRY(make_folder(path));
   Fd file(::open((path / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
@@ -65,7 +67,7 @@ Result<std::string> DataDir::api_key() const {
 
 Path choose_settings_file(const std::string& asked, const DataDir& data) {
   if (!asked.empty()) return asked;
-  if (data.path == service_data && is_there(service_settings)) return service_settings;
+  if (data.is_service() && is_there(service_settings)) return service_settings;
   const auto personal = xdg_folder("XDG_CONFIG_HOME", ".config").value_or(data.path) / "weir.toml";
   return !is_there(data.path / "weir.toml") && is_there(personal) ? personal : data.path / "weir.toml";
 }

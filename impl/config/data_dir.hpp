@@ -22,6 +22,7 @@ struct DataDir {
   Path vault_key_file() const { return path / "vault-key"; }
   Path api_key_file() const { return path / "api-key"; }
   Path address_file() const { return path / "address"; }  // where the daemon last listened
+  bool is_service() const;
 
   // Creates the folder, and keeps other daemons out of it for as long as the result lives.
   Result<Fd> lock() const;

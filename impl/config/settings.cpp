@@ -51,6 +51,13 @@ class Section {
     return value;
   }
 
+  template <class T>
+  std::optional<T> choice(std::string_view key, const std::map<std::string, T>& choices, std::string_view complaint) {
+    const auto name = get<std::string>(key);
+    require(!name || choices.contains(*name), key, complaint);
+    return name && choices.contains(*name) ? std::optional(choices.at(*name)) : std::nullopt;
+  }
+
   // A text that goes into a header.
   std::string line(std::string_view key) {
     std::string value(trim(get<std::string>(key).value_or("")));
@@ -127,6 +134,7 @@ void read_daemon(Section& daemon, Settings& settings) {
   settings.kill_switch = daemon.get<bool>("kill_switch");
   daemon.read("create_torrent_folder", settings.create_torrent_folder);
   settings.public_url = daemon.http_url("public_url");
+  settings.keep_history = 24h * daemon.count("keep_history_days", settings.keep_history / 24h);
 }
 
 void read_rss(Section& section, RssSettings& rss) {
@@ -210,9 +218,16 @@ void read_webhook(Section& section, WebhookSettings& webhook) {
       {"json", WebhookFormat::json}, {"ntfy", WebhookFormat::ntfy}, {"discord", WebhookFormat::discord}};
   webhook.url = section.http_url("url");
   webhook.bearer = section.secret("bearer");
-  const auto format = formats.find(section.get<std::string>("format").value_or("json"));
-  section.require(format != formats.end(), "format", "must be json, ntfy or discord");
-  if (format != formats.end()) webhook.format = format->second;
+  webhook.format = section.choice("format", formats, "must be json, ntfy or discord").value_or(webhook.format);
+}
+
+void read_log(Section& section, Settings& settings) {
+  using enum log::Level;
+  const std::map<std::string, log::Format> formats{{"text", log::Format::text}, {"json", log::Format::json}};
+  const std::map<std::string, log::Level> levels{
+      {"debug", debug}, {"info", info}, {"warning", warning}, {"error", error}};
+  settings.log_format = section.choice("format", formats, "must be text or json").value_or(settings.log_format);
+  settings.log_level = section.choice("level", levels, "must be debug, info, warning or error");
 }
 
 void read_settings(Section& file, Settings& settings) {
@@ -242,6 +257,7 @@ void read_settings(Section& file, Settings& settings) {
     }
   });
   file.section("notify", [&](Section& notify) { read_webhook(notify, settings.webhook); });
+  file.section("log", [&](Section& section) { read_log(section, settings); });
   file.refuse_unknown_keys();
 }
 

@@ -10,6 +10,7 @@
 #include "base/route.hpp"
 #include "base/time.hpp"
 #include "config/client_settings.hpp"
+#include "runtime/log.hpp"
 
 namespace weir::config {
 
@@ -51,6 +52,7 @@ struct Settings {
   std::string fallback_proxy;  // from the environment, for an engine that has none
   bool create_torrent_folder = false;
   std::string public_url;
+  Seconds keep_history = 24h * 365;  // of settled downloads; 0 is for ever
   RssSettings rss;
   Seconds keep_skipped = 30 * 24h;  // 0 is for ever
   Seconds script_timeout = 120s;
@@ -60,6 +62,8 @@ struct Settings {
   std::map<Engine, EngineSettings> engines;
   std::map<std::string, Fields> site_headers;  // by lower-case host
   WebhookSettings webhook;
+  log::Format log_format = log::Format::text;
+  std::optional<log::Level> log_level;
 };
 
 // An error names the file, the line and the key. Every secret in the text is registered for masking.

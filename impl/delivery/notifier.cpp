@@ -77,6 +77,11 @@ void Notifier::tell(Notice notice) {
   ticker_.wake();
 }
 
+bool Notifier::is_idle() {
+  const std::lock_guard lock(mutex_);
+  return waiting_.empty();
+}
+
 Millis Notifier::send_next() {
   constexpr int most_failures = 5;
   if (const Millis pause = next_attempt_ - context_.clock.instant(); pause > 0ms) return pause;

@@ -23,6 +23,8 @@ class Notifier {
  public:
   explicit Notifier(const Context& context);
   void tell(Notice notice);
+  // Whether every notice has been sent or dropped.
+  bool is_idle();
 
  private:
   Millis send_next();

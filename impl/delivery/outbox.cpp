@@ -104,6 +104,8 @@ Millis Outbox::turn() {
   if (!waiting) {
     for (auto& [key, result] : manual_results_) result = result.value_or(fail(waiting.error()));
   }
+  has_work_ = std::ranges::any_of(
+      lanes_, [](const auto& entry) { return !entry.second.was_idle || !entry.second.running.empty(); });
   turns_ended_ = number;
   progress_.notify_all();
   return next - context_.clock.instant();
@@ -233,6 +235,14 @@ bool Outbox::may_still_be_there(const Grab& grab) {
       ->still_has(
           {grab.key, grab.title, {.kind = *grab.kind, .info_hash = grab.info_hash}, {.save_path = grab.client_path}})
       .value_or(true);
+}
+
+bool Outbox::is_idle() {
+  std::unique_lock lock(mutex_);
+  const auto wanted_turn = turns_begun_ + 1;
+  ticker_.wake();
+  progress_.wait(lock, [&] { return stop_.stop_requested() || turns_ended_ >= wanted_turn; });
+  return !has_work_;
 }
 
 Result<Grab> Outbox::retry(store::Id id) {

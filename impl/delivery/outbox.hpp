@@ -42,6 +42,8 @@ class Outbox {
                                   const std::optional<store::Recipe>& recipe = {});
   // Returns once each due grab of the source has had its attempt, or after half a minute.
   void await_attempts(store::Id source);
+  // Whether no grab is due and no lane is working, as a new look at the database shows.
+  bool is_idle();
   Result<store::Grab> retry(store::Id id);
   Result<store::Grab> cancel(store::Id id);
 
@@ -92,6 +94,7 @@ class Outbox {
   std::map<std::string, std::optional<Result<store::Grab>>> manual_results_;  // by the grab's key
   std::stop_source stop_;
   bool told_stuck_ = false;
+  bool has_work_ = false;  // as of the last turn
   Notifier notifier_;
   Ticker ticker_;
 };

@@ -70,6 +70,9 @@ struct Origin {
   std::string_view content_type;  // the header, for its charset
 };
 
+// As UTF-8, from the charset that the byte-order mark, the declaration or the header names.
+Result<std::string> decode_xml(std::string_view bytes, std::string_view content_type = {});
+
 // Anything but a whole feed is an error that names what it is instead.
 Result<Feed> read_feed(std::string_view bytes, const Origin& origin = {});
 

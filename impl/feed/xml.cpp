@@ -112,14 +112,18 @@ void escape_bare_brackets(std::string& text) {
 
 }  // namespace
 
+Result<std::string> decode_xml(std::string_view bytes, std::string_view content_type) {
+  const std::string charset = charset_of(bytes, content_type);
+  auto decoded = bytes.empty() ? "" : decode(bytes, charset);
+  if (!decoded) return fail(Errc::failed, "the document is in an unknown charset, \"{}\"", charset);
+  return *std::move(decoded);
+}
+
 Result<pugi::xml_node> parse_xml(std::string_view bytes, std::string_view content_type, XmlDocument& document) {
   if (bytes.size() > max_document_bytes) {
     return fail(Errc::failed, "the document is larger than {} bytes", max_document_bytes);
   }
-  const std::string charset = charset_of(bytes, content_type);
-  auto decoded = bytes.empty() ? "" : decode(bytes, charset);
-  if (!decoded) return fail(Errc::failed, "the document is in an unknown charset, \"{}\"", charset);
-  std::string& text = document.text = *std::move(decoded);
+  std::string& text = document.text = TRY(decode_xml(bytes, content_type));
   if (text.find('\0') != nowhere) std::erase(text, '\0');
   escape_bare_brackets(text);
 
@@ -132,7 +136,7 @@ Result<pugi::xml_node> parse_xml(std::string_view bytes, std::string_view conten
   const auto parsed =
       document.tree.load_buffer_inplace(text.data() + start, *end - start, options, pugi::encoding_utf8);
   if (parsed) return document.tree.document_element();
-  const std::string intact = decode(bytes, charset).value();  // the parser has written over some line ends
+  const std::string intact = decode_xml(bytes, content_type).value();  // the parser has written over some line ends
   const auto line = std::ranges::count(std::string_view(intact).substr(0, start + parsed.offset), '\n') + 1;
   return fail(Errc::failed, "the XML is broken at line {}: {}", line, lower(parsed.description()));
 }

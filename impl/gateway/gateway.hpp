@@ -19,6 +19,7 @@ class Gateway {
 
   const Services& services() const { return services_; }
   bool has_indexer(std::string_view name) const;
+  Indexers all() const;
 
   // What any of the audience can do, and until when that holds.
   Outcome<Indexer::Abilities> abilities(const Audience& audience);
@@ -37,7 +38,6 @@ class Gateway {
   void define_indexers(const std::vector<config::IndexerSettings>& defined);
 
  private:
-  Indexers all() const;
   std::shared_ptr<Indexer> make_indexer(const Access& access, const Indexers& kin,
                                         const config::IndexerSettings* defined = nullptr) const;
   Outcome<Indexers> select(const Audience& audience) const;

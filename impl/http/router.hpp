@@ -25,6 +25,7 @@ class Router {
   void add(Endpoint endpoint) { endpoints_.push_back(std::move(endpoint)); }
   // Fills in the request's captures. An unknown path or method gives an endpoint that says so.
   const Endpoint& route(Request& request) const;
+  const std::vector<Endpoint>& endpoints() const { return endpoints_; }
 
  private:
   std::vector<Endpoint> endpoints_;

@@ -1,5 +1,6 @@
 #include "net/connection.hpp"
 
+#include <arpa/inet.h>
 #include <curl/curl.h>
 #include <netdb.h>
 #include <unistd.h>
@@ -124,7 +125,8 @@ Result<CurlList> pin_addresses(const Hop& hop, const std::optional<Url>& proxy, 
   const std::string& host = proxy ? proxy->host : hop.url.host;
   if (route.interface.empty()) return list;
   TRY(check_interface(route.interface));
-  if (host.find(':') != std::string::npos) return list;
+  if (in_addr literal{}; host.find(':') != std::string::npos || ::inet_pton(AF_INET, host.c_str(), &literal) == 1)
+    return list;
   Strings addresses = TRY(resolve_through(route, host, hop.time_left, stop));
   for (auto& address : addresses) {
     if (address.find(':') != std::string::npos) address = '[' + address + ']';

@@ -1,1 +1,1 @@
-weir_library(polling PUBLIC weir_delivery weir_feed weir_sources)
+weir_library(polling PUBLIC weir_delivery weir_feed weir_imports weir_sources)

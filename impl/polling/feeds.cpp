@@ -125,12 +125,19 @@ Result<std::vector<store::Source>> feeds_at(store::Sql& sql, const std::string& 
   return sources;
 }
 
+Result<store::Source> insert_feed(store::Sql& sql, FeedEdit feed, const config::RssSettings& rss) {
+  feed.url = feed.url.value_or("");
+  return apply_edit(sql, {.uid = '{' + random_uuid() + '}'}, feed, rss);
+}
+
+Result<> insert_folder(store::Sql& sql, const std::string& path) {
+  const auto clean = TRY(clean_path(path));
+  return make_room(sql, clean).map([&] { store::add_folder(sql, clean); });
+}
+
 Result<store::Source> add_feed(Pipeline& pipeline, const FeedEdit& feed) {
-  FeedEdit whole = feed;
-  whole.url = feed.url.value_or("");
-  const auto source = TRY(pipeline.context.db.write([&](store::Sql& sql) {
-    return apply_edit(sql, {.uid = '{' + random_uuid() + '}'}, whole, pipeline.context.settings.rss);
-  }));
+  const auto source = TRY(pipeline.context.db.write(
+      [&](store::Sql& sql) { return insert_feed(sql, feed, pipeline.context.settings.rss); }));
   pipeline.scheduler.source_changed(source.id);
   return source;
 }
@@ -144,9 +151,7 @@ Result<store::Source> edit_feed(Pipeline& pipeline, const FeedRef& feed, const F
 }
 
 Result<> add_folder(Pipeline& pipeline, const std::string& path) {
-  const auto clean = TRY(clean_path(path));
-  return pipeline.context.db.write(
-      [&](store::Sql& sql) { return make_room(sql, clean).map([&] { store::add_folder(sql, clean); }); });
+  return pipeline.context.db.write([&](store::Sql& sql) { return insert_folder(sql, path); });
 }
 
 Result<> move_item(Pipeline& pipeline, const std::string& from, const std::string& to) {

@@ -25,6 +25,10 @@ Result<> move_item(Pipeline& pipeline, const std::string& from, const std::strin
 Result<> remove_item(Pipeline& pipeline, const std::string& path);
 Result<store::Source> remove_feed(Pipeline& pipeline, store::Id id);
 
+// The same two within a transaction of the caller's, who then tells the scheduler.
+Result<store::Source> insert_feed(store::Sql& sql, FeedEdit feed, const config::RssSettings& rss);
+Result<> insert_folder(store::Sql& sql, const std::string& path);
+
 Result<store::Source> find_feed(store::Sql& sql, const FeedRef& feed);
 // The feed at this path, or those in this folder. The empty path is the root.
 Result<std::vector<store::Source>> feeds_at(store::Sql& sql, const std::string& path);

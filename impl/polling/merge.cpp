@@ -79,4 +79,25 @@ std::vector<store::Headline> merge_articles(delivery::Journal& journal, const st
   return unseen;
 }
 
+std::set<std::string> dropped_before_import(store::Sql& sql, const store::Source& source,
+                                            const std::vector<feed::Item>& fetched, Time dealt_with_until) {
+  std::set<std::string> known;
+  for (auto& item : store::known_items_of(sql, source.id)) known.insert(std::move(item.guid));
+  std::set<std::string> dropped;
+  bool follows_known = false;  // feeds list the newest first, which is all that dates an undated article
+  for (const feed::Item& item : fetched) {
+    const bool is_old =
+        item.published ? *item.published <= dealt_with_until : follows_known && dealt_with_until != Time();
+    if (is_old && !known.contains(item.guid)) dropped.insert(item.guid);
+    follows_known |= known.contains(item.guid);
+  }
+  return dropped;
+}
+
+void mark_guids_read(store::Sql& sql, const store::Source& source, const std::set<std::string>& guids) {
+  for (const auto& item : store::known_items_of(sql, source.id)) {
+    if (guids.contains(item.guid)) store::mark_item_read(sql, item.id);
+  }
+}
+
 }  // namespace weir::polling

@@ -5,6 +5,7 @@
 #include "polling/merge.hpp"
 #include "polling/outcome.hpp"
 #include "polling/rule_pass.hpp"
+#include "store/imports.hpp"
 
 namespace weir::polling {
 
@@ -63,7 +64,12 @@ void Poller::record_success(delivery::Journal& journal, store::Source& source, F
   std::vector<store::Headline> articles;
   if (fetched.feed) {
     source.title = fetched.feed->title;
+    const auto imported = source.primed ? std::nullopt : store::end_import(journal.sql, source.id);
+    const auto dropped =
+        imported ? dropped_before_import(journal.sql, source, fetched.feed->items, *imported) : std::set<std::string>();
     articles = merge_articles(journal, source, std::move(fetched.feed->items), context_.settings.rss.max_articles);
+    if (imported) mark_guids_read(journal.sql, source, dropped);
+    source.needs_judging |= imported.has_value();
   }
   source.primed = true;
   if (std::exchange(source.needs_judging, false)) articles = store::unread_headlines_of(journal.sql, source.id, false);

@@ -4,6 +4,7 @@
 
 #include "base/secret.hpp"
 #include "runtime/log.hpp"
+#include "store/ledger.hpp"
 
 namespace weir::polling {
 namespace {
@@ -97,12 +98,26 @@ std::set<store::Id> Scheduler::loading() {
   return ids;
 }
 
+bool Scheduler::has_caught_up(Instant until) {
+  const std::lock_guard lock(mutex_);
+  if (!changed_.empty() || is_judging_ || (wants_judging_ && context_.settings.rss.enabled)) return false;
+  const Instant now = context_.clock.instant();
+  return std::ranges::all_of(entries_, [&](const auto& one) {
+    const Entry& entry = one.second;
+    return !entry.running_since && (entry.due > until || entry.not_before > now || pacer_.held_until(entry.host) > now);
+  });
+}
+
 Millis Scheduler::turn() {
   if (!context_.db.check_writable() || !reload_changed()) return pause_for_database;
   const std::lock_guard lock(mutex_);
   if (const Time now = context_.clock.now(); now >= next_compaction_) {
     next_compaction_ = now + 1h;
-    context_.tasks.spawn([this] { std::ignore = subscriptions_.compact(); });
+    context_.tasks.spawn([this, now] {
+      std::ignore = subscriptions_.compact();
+      if (const Seconds kept = context_.settings.keep_history; kept > 0s)
+        std::ignore = context_.db.write([&](store::Sql& sql) { store::ledger::forget_details(sql, now - kept); });
+    });
   }
   if (wants_judging_ && !is_judging_ && context_.settings.rss.enabled) {
     wants_judging_ = false;

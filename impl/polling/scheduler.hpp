@@ -30,6 +30,8 @@ class Scheduler {
   bool refresh_and_wait(const store::Source& source);
   // Those being polled, or about to be by a manual refresh.
   std::set<store::Id> loading();
+  // Whether all that was due by then has been polled and judged, or waits out a rate limit.
+  bool has_caught_up(Instant until);
 
  private:
   struct Entry {

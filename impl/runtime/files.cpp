@@ -11,6 +11,27 @@ Fd::~Fd() {
   if (fd_ >= 0) ::close(fd_);
 }
 
+constexpr auto scratch_prefix = ".weir-scratch-";
+
+ScratchFolder::ScratchFolder(const Path& parent) {
+  std::string name = (parent / scratch_prefix).string() + "XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr)
+    throw std::filesystem::filesystem_error("cannot write in", parent, {errno, std::generic_category()});
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
+}
+
+void ScratchFolder::remove_all_in(const Path& parent) {
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(parent, ignored)) {
+    if (entry.path().filename().string().starts_with(scratch_prefix)) std::filesystem::remove_all(entry, ignored);
+  }
+}
+
 tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path) {
   const std::error_code cause(errno, std::generic_category());
   return fail(Errc::failed, "cannot {} {}: {}", action, path.string(), cause.message());
@@ -54,6 +75,12 @@ Result<> make_folder(const Path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) return fail(Errc::failed, "cannot create {}: {}", folder.string(), error.message());
+  return {};
+}
+
+Result<> sync_file(const Path& path) {
+  const Fd file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0 || ::fsync(file.get()) != 0) return fail_with_errno("write", path);
   return {};
 }
 

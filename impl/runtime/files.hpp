@@ -23,6 +23,21 @@ class Fd {
   int fd_;
 };
 
+// A new, private folder inside another, which is removed with its contents. Throws if it cannot be made.
+class ScratchFolder {
+ public:
+  explicit ScratchFolder(const Path& parent);
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+  const Path& path() const { return path_; }
+
+  // Those that a killed process left behind.
+  static void remove_all_in(const Path& parent);
+
+ private:
+  Path path_;
+};
+
 // "cannot ACTION PATH: what errno says".
 tl::unexpected<Error> fail_with_errno(std::string_view action, const Path& path);
 
@@ -35,6 +50,8 @@ Result<Fd> start_file(const Path& path, std::string_view contents, unsigned mode
 Result<> write_file(const Path& path, std::string_view contents, unsigned mode = 0666);
 // With the folders above it. One that exists is fine.
 Result<> make_folder(const Path& folder);
+// Returns once what was written to the file is on disk.
+Result<> sync_file(const Path& path);
 // Returns once the folder's list of names is on disk.
 Result<> sync_folder(const Path& folder);
 

@@ -7,8 +7,11 @@
 namespace weir::log {
 
 enum class Level { debug, info, warning, error };
+enum class Format { text, json };
 
 void set_level(Level level);
+// Call it before there are other threads.
+void set_format(Format format);
 // One line on stderr, with addresses and secrets masked and no control characters.
 void write(Level level, std::string_view message);
 

@@ -113,6 +113,8 @@ std::int64_t Sql::changes() const { return sqlite3_changes64(connection_); }
 std::int64_t Sql::last_id() const { return sqlite3_last_insert_rowid(connection_); }
 bool Sql::in_transaction() const { return sqlite3_get_autocommit(connection_) == 0; }
 
+void Sql::skip_last_checkpoint() { sqlite3_db_config(connection_, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr); }
+
 void Sql::run_script(const std::string& statements) {
   check(sqlite3_exec(connection_, statements.c_str(), nullptr, nullptr, nullptr), connection_);
 }
@@ -147,7 +149,7 @@ Result<std::unique_ptr<Database>> Database::open(const std::filesystem::path& fi
   std::unique_ptr<Database> database;
   const auto opened = catching_faults([&] {
     database.reset(new Database(file));
-    migrate(database->state_->writer);
+    migrate(database->state_->writer, file.string() + ".before-upgrade");
   });
   if (!opened) return fail(Errc::storage, "{}: {}", file.string(), opened.error().message);
   return database;

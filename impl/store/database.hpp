@@ -139,6 +139,8 @@ class Sql {
   Id last_id() const;
   void run_script(const std::string& statements);
   bool in_transaction() const;
+  // Closing would otherwise move the log into the file.
+  void skip_last_checkpoint();
 
  private:
   sqlite3_stmt* prepare(const char* statement);

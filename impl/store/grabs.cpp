@@ -57,6 +57,13 @@ std::int64_t count_backlog_taken(Sql& sql, Id rule, Time since) {
       Hold::backlog, since);
 }
 
+std::int64_t count_delivered_since(Sql& sql, Time since) {
+  return sql
+      .first<std::int64_t>("SELECT count(*) FROM grabs WHERE state = ? AND changed_at >= ?", GrabState::delivered,
+                           since)
+      .value_or(0);
+}
+
 std::vector<Grab> delivered_torrents(Sql& sql) {
   return sql.all<Grab>(
       "SELECT * FROM grabs WHERE id IN (SELECT min(id) FROM grabs"

@@ -71,6 +71,7 @@ std::optional<Grab> find_grab(Sql& sql, Id id);
 // Oldest first. A negative limit is none.
 std::vector<Grab> grabs_in(Sql& sql, GrabState state, std::int64_t limit = -1, std::int64_t offset = 0);
 std::int64_t count_grabs_in(Sql& sql, GrabState state);
+std::int64_t count_delivered_since(Sql& sql, Time since);
 std::vector<Grab> grabs_of_rule(Sql& sql, Id rule, GrabState state);
 std::vector<Grab> grabs_of_source(Sql& sql, Id source, GrabState state);
 // How many old articles the rule has taken by itself since then.

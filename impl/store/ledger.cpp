@@ -1,6 +1,7 @@
 #include "store/ledger.hpp"
 
 #include "base/crypto.hpp"
+#include "store/rules.hpp"
 
 namespace weir::store::ledger {
 namespace {
@@ -58,6 +59,31 @@ void claim(Sql& sql, const Keys& keys, Id grab) {
 
 void take_over(Sql& sql, const Keys& keys, Id grab) {
   for_each_key(keys, [&](Blob one) { sql.run("REPLACE INTO ledger VALUES (?, ?)", one, grab); });
+}
+
+void forget_details(Sql& sql, Time before) {
+  sql.run_script("CREATE TEMP TABLE IF NOT EXISTS forgotten (id INTEGER PRIMARY KEY)");
+  Strings comparing;
+  for (const auto& stored : all_rules(sql)) {
+    if (stored.rule.compares_copies()) comparing.push_back(std::to_string(stored.id));
+  }
+  for (const auto state : {GrabState::delivered, GrabState::already, GrabState::refused, GrabState::dismissed}) {
+    // The blank ones have no time.
+    if (sql.run("INSERT INTO forgotten SELECT id FROM grabs WHERE state = ? AND changed_at > 0 AND changed_at < ?"
+                " AND NOT EXISTS (SELECT 1 FROM items WHERE items.id = item_id)"
+                " AND coalesce(rule_id, 0) NOT IN (SELECT value FROM json_each(?))",
+                state, before, '[' + join(comparing, ",") + ']') == 0)
+      continue;
+    Grab blank{.state = state == GrabState::delivered ? GrabState::already : state,
+               .reason = "long ago",
+               .rule = "(long ago)",
+               .title = "a download of long ago"};
+    blank.id = sql.first<Id>("SELECT id FROM grabs WHERE state = ? AND changed_at = 0", blank.state).value_or(0);
+    save_grab(sql, blank);
+    sql.run("UPDATE ledger SET grab_id = ? WHERE grab_id IN forgotten", blank.id);
+    sql.run_script(
+        "DELETE FROM hits WHERE grab_id IN forgotten; DELETE FROM grabs WHERE id IN forgotten; DELETE FROM forgotten");
+  }
 }
 
 }  // namespace weir::store::ledger

@@ -23,4 +23,8 @@ void claim(Sql& sql, const Keys& keys, Id grab);
 // Claims them all.
 void take_over(Sql& sql, const Keys& keys, Id grab);
 
+// Drops the grabs that were settled before then, with their hits, unless their article is still kept or their
+// rule compares new copies with them. Their keys stay, and point to one blank grab for each outcome.
+void forget_details(Sql& sql, Time before);
+
 }  // namespace weir::store::ledger

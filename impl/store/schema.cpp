@@ -3,10 +3,13 @@
 #include <array>
 #include <stdexcept>
 
+#include "runtime/files.hpp"
+#include "runtime/log.hpp"
+
 namespace weir::store {
 namespace {
 
-// The file's user_version counts how many of these it has had. A released one never changes.
+// A released one never changes.
 // Times are Unix seconds, but those of hits and runs are milliseconds. The C++ structs beside this file explain the
 // columns.
 constexpr std::array migrations{R"sql(
@@ -16,6 +19,7 @@ INSERT INTO facts VALUES ('rules_revision', 0), ('last_item', 0);
 CREATE TABLE categories (
   id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL UNIQUE, save_path TEXT NOT NULL, mode INTEGER NOT NULL);
 CREATE TABLE folders (path TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE imports (source_id INTEGER PRIMARY KEY REFERENCES sources ON DELETE CASCADE, dealt_with_until INTEGER NOT NULL);
 CREATE TABLE host_holds (host TEXT PRIMARY KEY, until INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE sources (
@@ -103,19 +107,36 @@ CREATE TABLE gateway_spending (
 
 }  // namespace
 
-void migrate(Sql& sql) {
+std::span<const char* const> all_migrations() { return migrations; }
+
+void migrate(Sql& sql, const std::filesystem::path& copy, std::span<const char* const> steps) {
   const auto found = sql.first<std::size_t>("PRAGMA user_version").value_or(0);
-  if (found > migrations.size()) {
+  if (found > steps.size()) {
+    sql.skip_last_checkpoint();
     throw std::runtime_error(
-        fmt::format("it has format {}, from a newer Weir; this one reads up to {}", found, migrations.size()));
+        fmt::format("it has format {}, from a newer Weir; this one reads up to {}", found, steps.size()));
+  }
+  if (found > 0 && found < steps.size() && !copy.empty()) {
+    copy_database(sql, copy);
+    log::info("upgrading the database; it was copied to {}", copy.string());
   }
   sql.run_script(R"sql(
     PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
     PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA wal_autocheckpoint = 4000;
     PRAGMA journal_size_limit = 16777216)sql");
-  for (std::size_t done = found; done < migrations.size(); ++done) {
-    sql.run_script(fmt::format("BEGIN IMMEDIATE; {}; PRAGMA user_version = {}; COMMIT", migrations.at(done), done + 1));
-  }
+  if (found == steps.size()) return;
+  sql.run_script("BEGIN IMMEDIATE");
+  for (const char* step : steps.subspan(found)) sql.run_script(step);
+  sql.run_script(fmt::format("PRAGMA user_version = {}; COMMIT", steps.size()));
+}
+
+void copy_database(Sql& sql, const std::filesystem::path& copy) {
+  const ScratchFolder scratch(copy.parent_path());
+  const Path staged = scratch.path() / "copy";
+  sql.run("VACUUM INTO ?", staged.string());
+  std::filesystem::permissions(staged, std::filesystem::perms(0600));
+  if (const auto synced = sync_file(staged); !synced) throw std::runtime_error(synced.error().message);
+  std::filesystem::rename(staged, copy);
 }
 
 }  // namespace weir::store

@@ -62,7 +62,9 @@ void mark_for_judging(Sql& sql, const Strings& urls) {
   }
 }
 
-std::vector<Id> sources_to_judge(Sql& sql) { return sql.column<Id>("SELECT id FROM sources WHERE needs_judging"); }
+std::vector<Id> sources_to_judge(Sql& sql) {
+  return sql.column<Id>("SELECT id FROM sources WHERE needs_judging AND id NOT IN (SELECT source_id FROM imports)");
+}
 
 Strings all_folders(Sql& sql) { return sql.column<std::string>("SELECT path FROM folders ORDER BY path"); }
 

@@ -28,16 +28,21 @@ Json torrent_json(Pipeline& pipeline, const store::Grab& grab) {
   const auto* destination = pipeline.outbox.destinations().find(grab.client);
   const Path root = destination != nullptr ? destination->root : Path();
   const std::string save_path = grab.client_path.empty() ? root : root / grab.client_path;
-  return {{"hash", grab.info_hash},
-          {"name", grab.title},
-          {"category", grab.options.category},
-          {"tags", join(grab.options.tags, ", ")},
-          {"save_path", save_path},
-          {"state", grab.options.paused == true ? "pausedDL" : "queuedDL"},
-          {"size", grab.size},
-          {"total_size", grab.size},
-          {"progress", 0},
-          {"added_on", unix_seconds(grab.changed_at)}};
+  Json torrent{{"hash", grab.info_hash},
+               {"name", grab.title},
+               {"category", grab.options.category},
+               {"tags", join(grab.options.tags, ", ")},
+               {"save_path", save_path},
+               {"state", grab.options.paused == true ? "pausedDL" : "queuedDL"},
+               {"size", grab.size},
+               {"total_size", grab.size},
+               {"progress", 0},
+               {"added_on", unix_seconds(grab.changed_at)}};
+  // Client libraries compute with these, and fail where one is missing.
+  for (const char* unknown : {"completion_on", "dlspeed", "downloaded", "eta", "num_complete", "num_incomplete",
+                              "num_leechs", "num_seeds", "priority", "ratio", "uploaded", "upspeed"})
+    torrent[unknown] = 0;
+  return torrent;
 }
 
 Reply list_torrents(Pipeline& pipeline, const http::Form& form) {
