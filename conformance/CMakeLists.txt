@@ -16,7 +16,7 @@ add_library(weir_harness STATIC ${harness})
 target_compile_definitions(weir_harness PRIVATE WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PUBLIC WEIR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weir_harness PUBLIC weir_mocks GTest::gtest PRIVATE CURL::libcurl PkgConfig::tomlplusplus)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS cases/*.cpp commands/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS bench/*.cpp cases/*.cpp commands/*.cpp)
 add_executable(weir-conform ${sources})
 target_link_libraries(weir-conform PRIVATE weir_harness rapidcheck pugixml::pugixml)
 add_dependencies(weir-conform weir-mocks)

@@ -26,6 +26,7 @@ inline void check_property(Case& c, int trials, const std::function<std::string(
   using Clock = std::chrono::steady_clock;
   constexpr auto time_to_shrink = 60s;
   std::optional<Clock::time_point> first_failure;
+  std::string smallest_problem;
   std::exception_ptr interruption;
   const auto trial = [&] {
     if (interruption || (first_failure && Clock::now() > *first_failure + time_to_shrink)) return;
@@ -36,6 +37,7 @@ inline void check_property(Case& c, int trials, const std::function<std::string(
       interruption = std::current_exception();
     }
     if (problem.empty()) return;
+    smallest_problem = problem;
     first_failure = first_failure.value_or(Clock::now());
     throw rc::detail::CaseResult(rc::detail::CaseResult::Type::Failure, problem);
   };
@@ -43,11 +45,13 @@ inline void check_property(Case& c, int trials, const std::function<std::string(
   parameters.seed = c.seed();
   parameters.maxSuccess = trials;
   rc::detail::TestListenerAdapter silent;
-  const auto result = rc::detail::checkTestable(trial, rc::detail::TestMetadata(), parameters, silent);
+  const std::unordered_map<std::string, rc::detail::Reproduce> no_reproductions;
+  const auto result =
+      rc::detail::checkTestable(trial, rc::detail::TestMetadata(), parameters, silent, no_reproductions);
   if (rc::detail::FailureResult failure; result.match(failure)) {
     FAIL() << "with --seed " << c.seed() << ", after " << failure.numSuccess << " good inputs and "
            << failure.reproduce.shrinkPath.size() << " shrinks:\n"
-           << failure.description;
+           << smallest_problem;
   }
   if (interruption) std::rethrow_exception(interruption);
   if (!result.is<rc::detail::SuccessResult>()) throw SetupError("the generators gave up");

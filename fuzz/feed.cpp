@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "feed/feed.hpp"
+#include "mocks/feed_mutator.hpp"
 
 namespace {
 
@@ -11,6 +12,16 @@ bool is_clean(std::string_view text) {
 }
 
 }  // namespace
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t largest);
+
+// The system's pugixml gives the fuzzer no coverage to steer by, so half of all mutations keep the XML in shape.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t largest,
+                                               unsigned seed) {
+  if (seed % 2 == 0) return LLVMFuzzerMutate(data, size, largest);
+  char* text = reinterpret_cast<char*>(data);
+  return mocks::mutate_feed({text, size}, seed, largest).copy(text, largest);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto feed = weir::feed::read_feed({reinterpret_cast<const char*>(data), size}, {.url = "http://h.example/a/b"});

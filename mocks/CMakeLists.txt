@@ -5,8 +5,9 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# Nothing here is worth the optimiser's time: a mock spends its own in the kernel.
+# Only the server's loop is worth the optimiser's time, so that a benchmark does not measure the mock.
 add_compile_options(-O0)
+set_source_files_properties(http.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(weir_mocks STATIC ${sources})

@@ -11,10 +11,22 @@
 #include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <regex>
 #include <sstream>
 
 namespace mocks {
+namespace {
+
+const std::regex& compiled_regex(const std::string& pattern) {
+  static std::mutex mutex;
+  static std::map<std::string, std::regex> all;
+  const std::lock_guard lock(mutex);
+  return all.try_emplace(pattern, pattern).first->second;
+}
+
+}  // namespace
 
 std::string field(const Fields& fields, std::string_view name) {
   for (const auto& [key, value] : fields) {
@@ -63,12 +75,12 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 
 Strings regex_find(const std::string& text, const std::string& pattern) {
   std::smatch match;
-  std::regex_search(text, match, std::regex(pattern));
+  std::regex_search(text, match, compiled_regex(pattern));
   return {match.begin(), match.end()};
 }
 
 std::string regex_replace(const std::string& text, const std::string& pattern, const std::string& replacement) {
-  return std::regex_replace(text, std::regex(pattern), replacement);
+  return std::regex_replace(text, compiled_regex(pattern), replacement);
 }
 
 std::string url_encode(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "conformance/commands/fuzz.hpp"
 #include "conformance/commands/selection.hpp"
 #include "conformance/harness/data.hpp"
 #include "conformance/harness/reports.hpp"
@@ -50,23 +51,34 @@ int prove_none_passes(const std::vector<Job>& jobs, const RunOptions& options) {
   return report.count(Verdict::pass) == 0 && report.count(Verdict::fail) > 0 ? 0 : 1;
 }
 
+// The server is made to die when it lists a certain character, which only the mutator can have put into a feed.
+int prove_fuzzer(const RunOptions& options) {
+  const std::string seed = "<rss><channel><item><title>A title</title><guid>1</guid></item></channel></rss>";
+  const auto finding = fuzz_feeds({{seed}, std::chrono::minutes(5), 0, {{"dies_on", "霧"}}}, options);
+  if (!finding) return 1;
+  fmt::print("shrunk to {}\n", printable(excerpt(finding->input)));
+  return finding->stands_alone && mocks::contains(finding->input, "霧") && finding->input.size() < 2 * seed.size() ? 0
+                                                                                                                   : 1;
+}
+
 int prove(const mocks::Arguments& arguments) {
   const Spec spec = Spec::load(data_path("spec"));
   RunOptions options = run_options(arguments, spec);
   if (options.target.attached()) throw std::runtime_error("prove needs a server that it can start");
   auto jobs = select_jobs(all_cases(), spec, options.target.profiles, arguments.all("--only"));
   const std::string proof = arguments.text("proof");
+  if (proof == "fuzzer") return prove_fuzzer(options);
   if (proof == "agreeable") {
     const Json stub = {{"command", {"weir-mocks", "stub", "--listen", "${host}:${port}"}}};
     options.target.file = options.target.file.merged(Json::object().with("server", stub));
     options.patience = std::min<std::chrono::milliseconds>(options.patience, std::chrono::seconds(2));
     options.jobs *= 4;
   } else if (proof == "dying") {
-    for (Job& job : jobs) job.fault = {{"dies", true}};
+    for (Job& job : jobs) job.fault = {{"dies_on", ""}};
     options.patience = std::min<std::chrono::milliseconds>(options.patience, std::chrono::seconds(2));
     options.jobs *= 2;
   } else if (proof != "faults") {
-    throw std::runtime_error("the proofs are faults, agreeable and dying");
+    throw std::runtime_error("the proofs are faults, agreeable, dying and fuzzer");
   }
   probe_version(options);
   return proof == "faults" ? prove_faults(jobs, options, spec) : prove_none_passes(jobs, options);
@@ -77,7 +89,8 @@ const mocks::Subcommand prove_command({
     .help = "Show that the cases can fail",
     .options = target_options({{"proof", "PROOF",
                                 "faults: each seeded fault fails its case. agreeable: nothing passes on a server that "
-                                "answers 200 {} to everything. dying: nor on one that dies after its first answer"}}),
+                                "answers 200 {} to everything. dying: nor on one that dies after its first answer. "
+                                "fuzzer: fuzz finds and shrinks a planted crash"}}),
     .examples = "  weir-conform prove faults --target weir --only rss/",
     .run = prove,
 });

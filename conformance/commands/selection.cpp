@@ -50,7 +50,18 @@ Target target_of(const mocks::Arguments& arguments, const Spec& spec) {
   return target;
 }
 
+unsigned seed_of(const mocks::Arguments& arguments) {
+  return arguments.text("--seed") == "random" ? std::random_device()() % 1000000000 : arguments.number("--seed");
+}
+
 }  // namespace
+
+RunOptions started_target_options(const std::string& name_or_file, const mocks::Arguments& arguments) {
+  if (name_or_file.empty()) throw std::runtime_error("give --target");
+  const Target target = Target::load(name_or_file);
+  if (!target.capabilities.contains("own-server")) throw std::runtime_error(target.name + " has no server.command");
+  return {target, std::chrono::seconds(arguments.number("--patience", 1)), seed_of(arguments)};
+}
 
 std::vector<mocks::Option> target_options(const std::vector<mocks::Option>& more) {
   std::vector<mocks::Option> options{
@@ -84,10 +95,9 @@ RunOptions run_options(const mocks::Arguments& arguments, const Spec& spec) {
   }
   const int cores = static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, 8U));
   const int usual_jobs = arguments.has("--url") ? 2 : 4 * cores;
-  const bool any_seed = arguments.text("--seed") == "random";
   RunOptions options{.target = target_of(arguments, spec),
                      .patience = std::chrono::seconds(arguments.number("--patience", 1)),
-                     .seed = any_seed ? std::random_device()() % 1000000000 : arguments.number("--seed"),
+                     .seed = seed_of(arguments),
                      .jobs = arguments.has("--jobs") ? arguments.number("--jobs", 1) : usual_jobs,
                      .verbose = arguments.has("--verbose"),
                      .mock_bind = arguments.text("--mock-bind"),

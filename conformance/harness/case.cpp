@@ -20,8 +20,7 @@ std::vector<CaseInfo>& registry() {
 
 std::string random_hex() { return fmt::format("{:08x}", std::random_device()()); }
 
-std::vector<Delivery> deliveries_in(const std::string& folder) {
-  std::vector<Delivery> found;
+void add_deliveries_in(const std::string& folder, std::vector<Delivery>& found) {
   for (const std::string suffix : {".torrent", ".magnet"}) {
     for (const std::string& file : mocks::files_below(folder, suffix)) {
       const std::string name = mocks::split(file, '/').back();
@@ -29,7 +28,6 @@ std::vector<Delivery> deliveries_in(const std::string& folder) {
       found.push_back({mocks::info_hash_of(mocks::read_file(file)), name.substr(0, name.size() - suffix.size())});
     }
   }
-  return found;
 }
 
 }  // namespace
@@ -108,8 +106,12 @@ std::string Case::watch_folder() {
 
 std::vector<Delivery> Case::deliveries() {
   const Json route = state_->stage.target().file["deliveries"]["api"].otherwise("/api/v2/torrents/info");
-  if (route == "") return deliveries_in(watch_folder());
   std::vector<Delivery> found;
+  if (route == "") {
+    // A rule's save path takes the place of the watch folder.
+    for (const std::string& folder : {watch_folder(), server().dir() + "/saved"}) add_deliveries_in(folder, found);
+    return found;
+  }
   for (const Json& torrent : api().get(route.str()).json().items()) {
     found.push_back({torrent["hash"].str(), torrent["name"].str(), torrent});
   }

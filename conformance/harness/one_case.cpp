@@ -130,7 +130,7 @@ Result run_here(const Job& job, const RunOptions& options, const std::string& fo
   } catch (const std::runtime_error& error) {
     result = {.verdict = target_wants_isolation ? Verdict::setup_error : Verdict::unsupported, .message = error.what()};
   }
-  if (job.fault["dies"] == true && std::ranges::count(stage.transcript.entries(), TamperingProxy::death_note) == 0) {
+  if (job.fault["dies_on"] == "" && std::ranges::count(stage.transcript.entries(), TamperingProxy::death_note) == 0) {
     result = {.verdict = Verdict::unsupported, .message = "the case makes no request for the server to die after"};
   }
   keep_evidence(stage, result);

@@ -36,7 +36,7 @@ std::string junit_outcome(const Result& result, const Spec& spec) {
 std::string table_row(const Strings& cells) {
   std::string row = "|";
   for (const std::string& cell : cells) {
-    row += " " + mocks::regex_replace(printable(excerpt(cell)), R"([|<>\[\]`\\])", "\\$&") + " |";
+    row += " " + mocks::regex_replace(printable(excerpt(cell)), R"([|<>&\[\]`\\])", "\\$&") + " |";
   }
   return row + "\n";
 }
@@ -60,7 +60,7 @@ std::string progress_line(const Result& result, bool colour) {
   if (colour) verdict = fmt::format("\x1b[{}m{}\x1b[0m", shade, verdict);
   std::string remark = result.verdict == Verdict::unsupported ? result.message : result.known;
   if (!result.answer.empty() && result.verdict == Verdict::pass) remark = "check: " + result.answer;
-  return verdict + " " + printable(result.id + (remark.empty() ? "" : "  (" + excerpt(remark, 100) + ")"));
+  return verdict + " " + printable(result.id + (remark.empty() ? "" : "  (" + excerpt(remark, 200) + ")"));
 }
 
 std::string details(const Result& result, const Spec& spec) {
@@ -82,7 +82,8 @@ std::string summary_line(const Report& report) {
   for (const Verdict verdict : all_verdicts) {
     if (report.count(verdict) > 0) counts.push_back(fmt::format("{} {}", report.count(verdict), verdict_name(verdict)));
   }
-  return fmt::format("{} cases: {}", report.results.size(), mocks::join(counts, ", "));
+  return fmt::format("{} case{}: {}", report.results.size(), report.results.size() == 1 ? "" : "s",
+                     mocks::join(counts, ", "));
 }
 
 std::string junit_report(const Report& report, const Spec& spec) {

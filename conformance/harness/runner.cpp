@@ -22,6 +22,7 @@ struct Child {
 [[noreturn]] void be_child(const Job& job, const RunOptions& options, const std::string& folder) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGINT, SIG_IGN);  // so that it gets to remove what it made
+  std::signal(SIGTERM, SIG_DFL);
   std::signal(SIGPIPE, [](int) {});
   alarm(static_cast<unsigned>(300 + 10 * options.patience.count() / 1000));
   try {
@@ -54,10 +55,12 @@ Result collect(const Job& job, const Child& child, int status) {
 
 std::vector<Result> run_jobs(const std::vector<Job>& jobs, const RunOptions& options,
                              const std::function<void(const Job&, Result&)>& finished) {
-  std::signal(SIGINT, [](int) {
-    interrupted = 1;
-    std::signal(SIGINT, SIG_DFL);
-  });
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int number) {
+      interrupted = 1;
+      std::signal(number, SIG_DFL);
+    });
+  }
   std::vector<Result> results(jobs.size());
   std::map<pid_t, Child> children;
   for (std::size_t next = 0; (next < jobs.size() && interrupted == 0) || !children.empty();) {

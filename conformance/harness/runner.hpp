@@ -17,7 +17,8 @@ struct Job {
 Result run_here(const Job& job, const RunOptions& options, const std::string& folder);
 
 // Runs each job in a child process, options.jobs at a time, and gives the results in the order of the jobs.
-// `finished` sees each result as it comes, and may change it. After SIGINT, the running cases end and no more start.
+// `finished` sees each result as it comes, and may change it. After SIGINT or SIGTERM, the running cases end and no
+// more start.
 std::vector<Result> run_jobs(const std::vector<Job>& jobs, const RunOptions& options,
                              const std::function<void(const Job&, Result&)>& finished);
 

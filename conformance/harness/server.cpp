@@ -227,7 +227,9 @@ Client Server::api() {
 std::string Server::version() {
   const Client client = api();
   const Json how = state_->file["version"].otherwise("/api/v2/app/version");
-  if (how.type() == "array") return excerpt(state_->run(how), 80);
+  if (how.type() == "array") {
+    return mocks::replace_all(excerpt(state_->run(how), 80), how.at(0).str() + " ", "");  // "weir 0.1.0"
+  }
   const Response response = client.get(how.str());
   // Stopping here keeps wrong credentials from being tried once for every case.
   const bool has_credentials = state_->auth_value("method", "none") != "none";
@@ -268,7 +270,8 @@ std::string Server::expand(const std::string& text) const {
 
 void Server::finish() {
   if (!state_->running) return;
-  const bool answers = state_->answers(false);
+  const auto settled = [this] { return (state_->process && state_->process->status()) || state_->answers(false); };
+  const bool answers = wait_for(settled, state_->stage.options.patience / 10);
   if (!state_->stage.target().attached()) {
     if (state_->file["clean_exit"] == true || state_->file["stop"].type() == "array") stop();
     kill();

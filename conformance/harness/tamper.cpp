@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* faults_shape = R"({"fault": [{
   "about": "", "caught_by": "", "when": "",
-  "request": [""], "request_headers": {"*": ""}, "swallow": 0, "twice": true,
+  "request": [""], "request_headers": {"*": ""}, "swallow": 0, "twice": true, "dies_on": "",
   "response": [""], "response_headers": {"*": ""}, "status": [0],
   "upstream": [""], "upstream_status": [0],
   "settings": {"*": null}, "before_restart": [""]}]})";
@@ -71,7 +71,7 @@ mocks::Reply TamperingProxy::relay(const mocks::Request& request) {
   try {
     if (fault["twice"] == true) server_.send(call);
     const Response response = server_.send(call);
-    if (fault["dies"] == true) kill_server_();
+    if (Json(response.body).includes(fault["dies_on"])) kill_server_();
     return {.status = changed_status(response.status, fault["status"]),
             .headers = changed_headers(response.headers, fault["response_headers"], variables_),
             .body = edited(response.body, fault["response"])};

@@ -25,7 +25,7 @@ void Transcript::add_secret(const std::string& secret) {
 std::string Transcript::mask(std::string text) const {
   const std::lock_guard lock(mutex_);
   for (const std::string& secret : secrets_) text = mocks::replace_all(text, secret, "***");
-  return mocks::regex_replace(text, R"(((?:passkey|apikey|password|SID\w{0,6})(?:=|%3D))[^&;'"\s]{1,200})", "$1***");
+  return mocks::regex_replace(text, R"(((?:passkey|apikey|password|SID\w{0,6})(?:=|%3D))[^&;)'"\s]{1,200})", "$1***");
 }
 
 std::string printable(const std::string& text) {

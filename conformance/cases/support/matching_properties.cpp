@@ -57,23 +57,38 @@ using Episode = std::pair<int, int>;
 struct EpisodeRange {
   Episode first;
   Episode last;
+  std::string text;
 };
 
 constexpr Episode no_end{1000, 0};
 
 // Draws one entry of a filter. In qBittorrent's syntax, all entries share `season`.
-EpisodeRange draw_entry(std::string& filter, int season, bool qbittorrent_syntax) {
+EpisodeRange draw_entry(int season, bool qbittorrent_syntax) {
   const Episode first{qbittorrent_syntax ? season : *from_to(1, 12), *from_to(1, 12)};
-  const auto spelt = [&](Episode episode) {
-    return qbittorrent_syntax ? std::to_string(episode.second)
-                              : fmt::format("S{:02}E{:02}", episode.first, episode.second);
+  const auto spelt = [&](Episode at) {
+    return qbittorrent_syntax ? std::to_string(at.second) : fmt::format("S{:02}E{:02}", at.first, at.second);
   };
   const int kind = *from_to(0, 2);
-  Episode last = kind == 2 ? no_end : first;
-  if (kind == 1) last = {first.first + (qbittorrent_syntax ? 0 : *from_to(0, 2)), *from_to(1, 12)};
-  if (last < first) last = first;
-  filter += spelt(first) + (kind == 0 ? "" : "-") + (kind == 1 ? spelt(last) : "") + ";";
-  return {first, last};
+  if (kind == 0) return {first, first, spelt(first) + ";"};
+  if (kind == 1) return {first, no_end, spelt(first) + "-;"};
+  const Episode last =
+      std::max(first, Episode{first.first + (qbittorrent_syntax ? 0 : *from_to(0, 2)), *from_to(1, 12)});
+  return {first, last, spelt(first) + "-" + spelt(last) + ";"};
+}
+
+// The ends of the ranges, their neighbours, and the same episodes in a season that starts with the same digit.
+std::vector<Episode> episodes_around(const std::vector<EpisodeRange>& ranges) {
+  std::vector<Episode> around;
+  for (const EpisodeRange& range : ranges) {
+    for (const auto& [season, episode] : {range.first, range.last == no_end ? range.first : range.last}) {
+      for (const int other_season : {season, season + 1, season - 1, season < 10 ? season * 10 : season}) {
+        for (const int other_episode : {episode, episode + 1, episode - 1}) {
+          if (other_season > 0 && other_episode > 0) around.emplace_back(other_season, other_episode);
+        }
+      }
+    }
+  }
+  return around;
 }
 
 // `verdicts` holds the titles, each with whether the model matches it.
@@ -118,12 +133,11 @@ void check_episode_filters(Downloader& server, bool shared_syntax_only) {
     const bool qbittorrent_syntax = shared_syntax_only || *rc::gen::arbitrary<bool>();
     const int season = *from_to(1, 3);
     std::string filter = qbittorrent_syntax ? fmt::format("{}x", season) : "";
-    std::vector<EpisodeRange> ranges;
-    for (int entries = *from_to(1, 3); entries > 0; --entries)
-      ranges.push_back(draw_entry(filter, season, qbittorrent_syntax));
+    const auto ranges = *some(1, 3, rc::gen::exec([=] { return draw_entry(season, qbittorrent_syntax); }));
+    for (const EpisodeRange& range : ranges) filter += range.text;
     std::map<std::string, bool> verdicts;
-    const auto episodes = rc::gen::pair(from_to(1, 13), from_to(1, 13));
-    for (const auto& [episode, spelling] : *some(1, 30, rc::gen::pair(episodes, rc::gen::elementOf(spellings)))) {
+    const auto titles = rc::gen::pair(rc::gen::elementOf(episodes_around(ranges)), rc::gen::elementOf(spellings));
+    for (const auto& [episode, spelling] : *some(1, 30, titles)) {
       const auto holds = [at = episode](const EpisodeRange& range) { return range.first <= at && at <= range.last; };
       verdicts[fmt::format(fmt::runtime(spelling), episode.first, episode.second)] = std::ranges::any_of(ranges, holds);
     }
