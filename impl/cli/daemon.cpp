@@ -16,7 +16,7 @@ namespace weir::cli {
 namespace {
 
 Result<config::DataDir> copy_of(const config::DataDir& data, const Path& folder) {
-  const config::DataDir copy{folder};
+  config::DataDir copy{folder};
   if (exists(data.vault_key_file()))
     TRY(write_file(copy.vault_key_file(), TRY(read_file(data.vault_key_file())), 0600));
   if (exists(data.database())) TRY(store::write_backup(data.database(), {}, copy.database()));

@@ -59,7 +59,9 @@ Result<> decide(Call& call) {
 Cell outbox_state(const Json& grab) {
   if (!text_at(grab, "progress").empty())
     return {show_progress(number_at(grab, "progress/done"), number_at(grab, "progress/total")), Style::green};
-  return text_at(grab, "reason").empty() ? Cell{"on its way"} : Cell{text_at(grab, "reason"), Style::red};
+  return text_at(grab, "reason").empty()
+             ? Cell{"on its way"}
+             : Cell{text_at(grab, "reason"), number_at(grab, "attempts") > 0 ? Style::red : Style::yellow};
 }
 
 Columns outbox_columns() {

@@ -11,7 +11,7 @@ namespace {
 // What the daemon has under one key. A dry run also works without a daemon.
 Result<std::set<std::string>> existing(Call& call, const char* route, const char* key) {
   const auto list = call.get(route);
-  if (!list && !(call.has("--dry-run") && call.status() == Exit::no_daemon)) return fail(list.error());
+  if (!list && (!call.has("--dry-run") || call.status() != Exit::no_daemon)) return fail(list.error());
   std::set<std::string> values;
   for (const Json& entry : list.value_or(Json())) values.insert(text_at(entry, key));
   return values;

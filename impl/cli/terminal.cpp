@@ -23,7 +23,7 @@ std::pair<std::size_t, std::size_t> measure(std::string_view text, std::size_t m
   std::size_t width = 0;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     UChar32 character = 0;
-    U8_NEXT(bytes, end, text.size(), character);
+    U8_NEXT(bytes, end, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's own macro
     if ((U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
     const auto kind = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
     const std::size_t own = kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
@@ -98,10 +98,10 @@ std::string show_relative(Time time, Time now) {
 
 std::string show_size(std::int64_t bytes) {
   if (bytes < 1024) return fmt::format("{} B", bytes);
-  auto amount = static_cast<double>(bytes) / 1024;
+
   const char* prefix = "KMGTPE";
-  for (; amount >= 1024; amount /= 1024) ++prefix;
-  return fmt::format("{:.1f} {}iB", amount, *prefix);
+  for (; bytes >= 1024 * 1024; bytes /= 1024) ++prefix;
+  return fmt::format("{:.1f} {}iB", static_cast<double>(bytes) / 1024, *prefix);
 }
 
 std::string show_progress(std::int64_t done, std::int64_t total) {
@@ -129,7 +129,7 @@ std::optional<Seconds> parse_span(std::string_view text) {
   return trim(text).empty() ? total : std::nullopt;
 }
 
-Spinner::Spinner(std::string label) {
+Spinner::Spinner(std::string_view label) {
   const Screen screen = Screen::of(STDERR_FILENO);
   if (screen.columns < 10 || config::environment("TERM") == "dumb") return;
   thread_ = std::jthread([screen, label = one_line(label)](std::stop_token stop) {

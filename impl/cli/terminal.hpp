@@ -43,7 +43,7 @@ std::optional<Seconds> parse_span(std::string_view text);
 // Shows on a terminal's stderr that something slow is going on, for as long as it lives.
 class Spinner {
  public:
-  explicit Spinner(std::string label);
+  explicit Spinner(std::string_view label);
 
  private:
   std::jthread thread_;

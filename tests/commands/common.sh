@@ -38,7 +38,7 @@ eventually() {
 says() {
   local status=0
   "${@:3}" >said 2>&1 </dev/null || status=$?
-  { [ "$status" = "$1" ] && grep -qE -- "$2" said; } || die "${*:3}: expected status $1 and /$2/, got $status and: $(cat said)"
+  { [ "$status" = "$1" ] && grep -qE -- "$2" said; } || die "${*:3}: expected status $1 and /$2/, got $status and: $(tail -n 60 said)"
 }
 lacks() { ! grep -qE -- "$1" "${2:-said}" || die "/$1/ is in: $(cat "${2:-said}")"; }
 same() { [ "$1" = "$2" ] || die "expected \"$2\", got \"$1\""; }
