@@ -19,6 +19,8 @@ target_link_libraries(weir_harness PUBLIC weir_mocks GTest::gtest PRIVATE CURL::
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS bench/*.cpp cases/*.cpp commands/*.cpp)
 add_executable(weir-conform ${sources})
 target_link_libraries(weir-conform PRIVATE weir_harness rapidcheck pugixml::pugixml)
+# g++ warns of an unbraced GoogleTest assertion after an if, though the macro guards against the ambiguity.
+target_compile_options(weir-conform PRIVATE -Wno-dangling-else)
 add_dependencies(weir-conform weir-mocks)
 
 install(TARGETS weir-conform)

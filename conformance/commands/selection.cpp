@@ -42,6 +42,7 @@ Target target_of(const mocks::Arguments& arguments, const Spec& spec) {
   }
   const Strings& chosen = arguments.all("--profile");
   if (!chosen.empty()) target.profiles = {chosen.begin(), chosen.end()};
+  for (const std::string& profile : chosen) target.capabilities.insert("profile:" + profile);
   const std::string known = mocks::join({spec.profiles.begin(), spec.profiles.end()}, ", ");
   if (target.profiles.empty()) throw std::runtime_error("give --profile: one or more of " + known);
   for (const std::string& profile : target.profiles) {

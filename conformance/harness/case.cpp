@@ -37,7 +37,12 @@ const std::vector<CaseInfo>& all_cases() { return registry(); }
 bool register_case(const char* file, int line, void (*body)(Case&), const char* id, const char* requirements,
                    const char* needs) {
   const auto place = std::find_if(registry().begin(), registry().end(), [&](const auto& next) { return next.id > id; });
-  registry().insert(place, {id, mocks::split(requirements, ' '), mocks::split(needs, ' '), body, file, line});
+  CaseInfo& info =
+      *registry().insert(place, {id, mocks::split(requirements, ' '), mocks::split(needs, ' '), body, file, line});
+  // A case in the folder of another profile than its own is about that profile's routes.
+  const Strings path = mocks::split(file, '/');
+  const std::string& folder = path.at(path.size() - 2);
+  if (folder != info.profile()) info.needs.push_back("profile:" + folder);
   return true;
 }
 

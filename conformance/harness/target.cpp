@@ -45,6 +45,7 @@ Json read_target(const std::string& file, int depth) {
 }
 
 void derive_access(Target& target) {
+  for (const std::string& profile : target.profiles) target.capabilities.insert("profile:" + profile);
   const Json auth = target.file["auth"];
   if (auth["api_key"].exists()) target.capabilities.insert("api-key");
   if (auth["password"].exists()) target.capabilities.insert("password");

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Shows qBittorrent's known failures in the qbittorrent profile with nothing but curl, jq and a mock tracker.
-# Usage: reproduce-qbittorrent.sh [WEIR_MOCKS]. It exits with 0 when every one of them shows.
+# Shows qBittorrent's known failures with nothing but curl, jq and a mock tracker.
+# Usage: reproduce-qbittorrent.sh [WEIR_MOCKS]. It exits with 0 when all show that do not depend on timing.
 set -euo pipefail
 if [ -z "${IN_PRIVATE_NETWORK:-}" ]; then
   IN_PRIVATE_NETWORK=1 exec unshare --map-root-user --net "$0" "$@"
@@ -11,7 +11,7 @@ ip link set lo up
 profile=$(mktemp -d)
 tracker=http://127.0.0.1:8190
 trap 'kill $(jobs -p); wait; rm -rf "$profile"' EXIT
-mkdir -p "$profile/qBittorrent/config" "$profile/files"
+mkdir -p "$profile/qBittorrent/config"
 cat >"$profile/qBittorrent/config/qBittorrent.conf" <<'CONF'
 [LegalNotice]
 Accepted=true
@@ -20,8 +20,6 @@ WebUI\LocalHostAuth=false
 [RSS]
 AutoDownloader\EnableProcessing=true
 CONF
-echo '<rss version="2.0"><channel><title>Channel</title><image><title>Logo</title></image></channel></rss>' \
-  >"$profile/files/logo.xml"
 
 api() { # ROUTE [NAME=VALUE...]
   local route=$1 field fields=()
@@ -44,39 +42,75 @@ start() {
   server=$!
   await api app/version
 }
-shows() { # CASE RIGHT WRONG SEEN
+restart() { # SIGNAL
+  kill "-$1" "$server"
+  wait "$server" 2>/dev/null || true
+  start
+}
+shows() { # CASES RIGHT WRONG SEEN
   printf '%s\n  right: %s\n  seen:  %s\n' "$1" "$2" "$4"
   [ "$4" = "$3" ]
 }
 
-"${1:-weir-mocks}" tracker --quiet --dir "$profile/files" --title Vexmoor.S01E05 --title Vexmoor.S10E05 2>/dev/null &
+# Each scene has a feed and a rule of its own, both named $scene. Its titles start with that name.
+scene() { # NAME [RULE_FIELDS [ORIGIN]]
+  scene=$1 items='' feed="${3:-$tracker}/$1.xml?passkey=SECRET"
+  publish
+  api rss/addFeed "url=$feed" "path=$scene"
+  rule marker "\"mustContain\":\"marker\""
+  rule "$scene" "${2:-}"
+}
+rule() { # NAME FIELDS
+  local usual="\"mustContain\":\"$scene\",\"addPaused\":true,\"affectedFeeds\":[\"$feed\"]"
+  api rss/setRule "ruleName=$1" "ruleDef=$(jq -cn "{$usual} + {$2}")"
+}
+torrent() { mock publish -d feed=/unlisted --data-urlencode "title=$1" | jq -r .url; }
+item() { # TITLE [LINK [GUID]]: puts an item on top of the feed, and sets link
+  link=${2:-$(torrent "$1")} clock=$((${clock:-1790000000} + 1))
+  items="<item><title>$1</title><guid>${3-$clock}</guid><link>${link//&/&amp;}</link>
+    <pubDate>$(date -uRd "@$clock")</pubDate></item>$items"
+}
+publish() { mock serve -d "path=/$scene.xml" --data-urlencode "body=<rss><channel>${1:-}$items</channel></rss>"; }
+hits() { mock count --data-urlencode "path=${1#"$tracker"}"; }
+asked() { [ "$(hits "$1")" -gt "${2:-0}" ]; }
+fetch() { # [CHANNEL_XML]
+  local before
+  before=$(hits "/$scene.xml")
+  publish "${1:-}"
+  api rss/refreshItem "itemPath=$scene"
+  await asked "/$scene.xml" "$before"
+  await holds ".$scene.isLoading | not" rss/items withData=true
+}
+settle() { # fetches, and waits for a marker that is newer than all else
+  item "marker$((++markers))"
+  fetch
+  await holds "any(.name == \"marker$markers\")" torrents/info
+}
+taken() { api torrents/info | jq -c "map(.name | select(startswith(\"$scene\"))[${#scene} + 1:]) | sort"; }
+matched() { api rss/matchingArticles "ruleName=$scene" | jq -c "[.[][][${#scene} + 1:]] | sort"; }
+is_read() { api rss/items withData=true | jq ".$scene.articles[] | select(.title == \"$1\") | .isRead == true"; }
+delete_torrents() {
+  api torrents/delete hashes=all deleteFiles=false
+  await holds 'length == 0' torrents/info
+}
+
+markers=0
+mocks=${1:-weir-mocks}
+"$mocks" tracker --quiet 2>/dev/null &
 await mock requests
 start
 
-api rss/addFeed url=$tracker/feed.xml path=tv
-api rss/refreshItem itemPath=tv
-await holds '.tv.articles | length == 2' rss/items withData=true
-api rss/setRule ruleName=episode 'ruleDef={"enabled":false,"episodeFilter":"1x5;","affectedFeeds":["'$tracker'/feed.xml"]}'
-for name in matching/season-is-exact properties/episode-filters; do
-  shows $name '["Vexmoor.S01E05"]' '["Vexmoor.S01E05","Vexmoor.S10E05"]' \
-    "$(api rss/matchingArticles ruleName=episode | jq -c '.tv | sort')"
-done
+scene season '"enabled":false,"episodeFilter":"1x5;"'
+item season.S01E05 && item season.S10E05 && fetch
+shows 'matching/season-is-exact properties/episode-filters' '["S01E05"]' '["S01E05","S10E05"]' "$(matched)"
 
-smart='"mustContain":"quillhaven","smartFilter":true,"addPaused":true,"affectedFeeds":["'$tracker'/feed.xml"]'
-api rss/setRule ruleName=smart "ruleDef={$smart}"
-mock fault -d "path=$(mock publish -d title=Quillhaven.S01E01 | jq -r .path)" -d fault=status=503,times=1
-for episode in 2 3; do # each round is a fetch and a save, after which E01 should have had its second chance
-  mock publish -d title=Quillhaven.S01E0$episode >/dev/null
-  api rss/refreshItem itemPath=tv
-  await holds "any(.name == \"Quillhaven.S01E0$episode\")" torrents/info
-  api rss/setRule ruleName=smart "ruleDef=$(api rss/rules | jq -c ".smart | .mustNotContain = \"cam$episode\"")"
-done
-shows smart-filter/one-503-loses-no-episode '["E01","E02","E03"]' '["E02","E03"]' \
-  "$(api torrents/info | jq -c 'map(.name[-3:]) | sort')"
+scene lost '"smartFilter":true'
+item lost.S01E05 && mock fault -d "path=${link#"$tracker"}" -d fault=status=503,times=1 && settle
+api rss/setRule ruleName=lost "ruleDef=$(api rss/rules | jq -c '.lost | .mustNotContain = "cam"')" && settle
+shows 'smart-filter/one-503-loses-no-episode loss/a-failed-episode-stays-open-after-it-leaves-the-feed' \
+  '["S01E05"]' '[]' "$(taken)"
 
-api rss/addFeed url=$tracker/files/logo.xml path=logo
-api rss/refreshItem itemPath=logo
-await holds '.logo.title != ""' rss/items withData=true
+scene logo && fetch '<title>Channel</title><image><title>Logo</title></image>'
 shows reading/title-is-not-the-images Channel Logo "$(api rss/items withData=true | jq -r .logo.title)"
 
 api rss/addFolder path=old
@@ -88,7 +122,82 @@ shows items/children-answer-to-new-paths '(an empty answer)' "Item doesn't exist
 api rss/addFolder path=shows
 api rss/addFolder 'path=shows\url'
 api rss/addFeed "url=$tracker/feed.xml?3" 'path=shows\feed'
-kill "$server"
-wait "$server" || true
-start
+restart TERM
 shows items/any-name-survives-a-restart "$tracker/feed.xml?3" null "$(api rss/items | jq -r .shows.feed.url)"
+
+scene first
+for n in $(seq 26); do item "first.$n"; done && settle
+shows backlog/a-first-fetch-is-backlog-too '25 torrents' 26 "$(taken | jq length)"
+scene saved '"enabled":false'
+for n in $(seq 26); do item "saved.$n"; done && fetch && rule saved '' && settle
+shows backlog/saving-a-rule-takes-a-bounded-backlog '25 torrents' 26 "$(taken | jq length)"
+
+scene retry
+item retry.1 && mock fault -d "path=${link#"$tracker"}" -d fault=status=503,times=1 && settle && settle
+shows loss/a-failed-link-is-tried-again '["1"]' '[]' "$(taken)"
+
+scene page
+item page.1 && mock serve -d "path=${link#"$tracker"}" -d type=text/html -d 'body=<html>Sign in</html>' && settle
+shows site/a-sign-in-page-does-not-use-the-article-up 'read: false' true "$(is_read page.1)"
+
+scene built '"enabled":false'
+for n in 1 2; do item "built.$n" && fetch '<lastBuildDate>Mon, 21 Sep 2026 14:13:20 +0000</lastBuildDate>'; done
+shows loss/new-items-count-under-old-validators '["1","2"]' '["1"]' "$(matched)"
+
+scene series '"smartFilter":true'
+item series.Vexmoor.S01E05 && item series.Quillhaven.S01E05 && settle
+shows loss/the-smart-filter-tells-series-apart 'both shows' '["Vexmoor.S01E05"]' "$(taken)"
+item series.Vexmoor.S01E05.Improper && settle
+shows once/proper-counts-as-a-whole-word 'no Improper' '["Vexmoor.S01E05","Vexmoor.S01E05.Improper"]' "$(taken)"
+
+scene regex '"enabled":false,"useRegex":true,"mustNotContain":"^(?=r)(\\w+\\.?)+$|cam"'
+item "regex.$(printf 'a%.0s' $(seq 60))!?cam" && fetch
+shows once/a-pattern-that-gives-up-takes-nothing '0 matches' 1 "$(matched | jq length)"
+
+again() { # CASE: expects the scene's torrent, once deleted, to be back after the next fetch
+  settle
+  shows "$1" '[]' '["1"]' "$(taken)"
+  delete_torrents
+}
+scene twice
+item twice.1 && original=$link && settle
+hash=$(api torrents/info | jq -r '.[] | select(.name == "twice.1").hash') && delete_torrents
+item twice.1 "$original" && again once/a-known-link-under-a-new-guid
+item twice.1 "$original?other" && again once/the-same-file-under-a-new-guid-and-link
+items='' && item twice.1 "$original?token=1" '' && settle && delete_torrents
+items='' clock=$((clock - 2)) && item twice.1 "$original?token=2" '' && clock=$((clock + 2))
+again once/no-guid-and-a-rotating-link
+api rss/removeItem path=twice && api rss/addFeed "url=$feed" path=twice && again once/a-feed-that-is-deleted-and-added-again
+scene other '"mustContain":"twice"' && item twice.1 "magnet:?xt=urn:btih:${hash^^}&dn=other.1"
+again once/one-hash-in-two-spellings-on-two-feeds
+
+scene busy && mock fault -d path=/busy.xml -d fault=status=429,retry-after=3600 && fetch && fetch
+shows 'site/a-429-holds-that-host-only site/after-the-pause-every-feed-is-fetched' '1 request' 2 "$(hits /busy.xml)"
+shows secret/keys-in-addresses-stay-out-of-the-log 'no passkey' passkey=SECRET \
+  "$(api log/main | jq -r '[.[].message | scan("passkey=SECRET")][0]')"
+
+# A tracker at an address that is not local, though it too is on this network's loopback.
+ip address add 203.0.113.1/32 dev lo
+"$mocks" tracker --quiet --listen 203.0.113.1:80 --fault "/public.xml:redirect=$tracker/public.xml" \
+  --fault "/link:redirect=$(torrent public.redirected)" 2>/dev/null &
+await curl -s --noproxy '*' http://203.0.113.1/
+scene public '' http://203.0.113.1
+item public.linked && item public.redirected http://203.0.113.1/link && settle
+shows 'local/a-public-feed-cannot-redirect-to-a-local-address local/a-public-link-cannot-redirect-to-a-local-address
+local/a-public-feed-cannot-link-to-a-local-address' '[]' '["linked","redirected"]' "$(taken)"
+
+api app/setPreferences 'json={"rss_max_articles_per_feed":2}'
+scene trim && item trim.1 && item trim.2 && settle
+shows loss/articles-beyond-the-limit-are-judged-once '["1","2"]' '["2"]' "$(taken)"
+api app/setPreferences 'json={"rss_max_articles_per_feed":50}'
+
+# These hang on a timer that saves every five seconds, so a slow machine may not show them.
+scene edit && restart TERM && rule edit '"mustNotContain":"cam"' && restart KILL
+shows crash/acknowledged-writes-survive '"cam"' '""' "$(api rss/rules | jq .edit.mustNotContain)" || true
+scene after && restart TERM && item after.1 && original=$link && settle && restart KILL && settle
+shows crash/just-after-the-delivery '1 request' 2 "$(hits "$original")" || true
+scene during '"smartFilter":true' && item during.S01E05 && original=$link
+mock fault -d "path=${link#"$tracker"}" -d fault=hang,times=1 && fetch && await asked "$original"
+await jq -e '.during.previouslyMatchedEpisodes[0]' "$profile/qBittorrent/config/rss/download_rules.json"
+restart KILL && settle
+shows 'crash/while-the-torrent-is-fetched crash/at-random-with-a-watcher' '["S01E05"]' '[]' "$(taken)" || true

@@ -51,6 +51,11 @@ void serve_controls(Tracker& tracker) {
     return json_reply(
         {{"guid", made.guid}, {"url", made.url}, {"path", made.path}, {"info_hash", made.torrent.info_hash}});
   });
+  tracker.on("/_mock/serve", [&](const Request& request) {
+    const std::string type = control_value(request, "type", "application/rss+xml");
+    tracker.serve(control_value(request, "path"), typed(type, control_value(request, "body")));
+    return Reply{.status = 204};
+  });
   tracker.on("/_mock/fault", [&](const Request& request) {
     script_fault(tracker, control_value(request, "path") + ":" + control_value(request, "fault"));
     return Reply{.status = 204};
