@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "base/crypto.hpp"
+#include "payload/nzb_password.hpp"
 
 namespace weir::clients {
 namespace {
@@ -27,6 +28,13 @@ bool rename_to_free_name(const Path& from, const Path& to) {
   if (::faccessat(AT_FDCWD, to.c_str(), F_OK, AT_SYMLINK_NOFOLLOW) != 0) return ::rename(from.c_str(), to.c_str()) == 0;
   errno = EEXIST;
   return false;
+}
+
+// A watch folder has no other way to be told an archive's password.
+std::string contents_for(const Handover& handover) {
+  const std::string& password = handover.options.password;
+  const bool is_locked = handover.payload.kind == payload::Kind::nzb && !password.empty();
+  return is_locked ? payload::with_password(handover.payload.bytes, password) : handover.payload.bytes;
 }
 
 bool holds_bytes(const Path& file, const std::string& bytes) {
@@ -55,7 +63,7 @@ Result<> Folder::prepare(const Handover& handover) {
     return fail(Errc::not_found, "the downloaded file {} is gone", staged.string());
   }
   TRY(make_folder(staged.parent_path()));
-  Fd file = TRY(start_file(staged, handover.payload.bytes));
+  Fd file = TRY(start_file(staged, contents_for(handover)));
   ::sync_file_range(file.get(), 0, 0, SYNC_FILE_RANGE_WRITE);  // so that one commit of the file system covers the batch
   unsynced_files_.emplace_back(staged, std::move(file));
   unsynced_folders_.insert(staged.parent_path());
@@ -81,7 +89,7 @@ Result<Receipt> Folder::add(const Handover& handover) {
       return Receipt::added;
     }
     if (errno != EEXIST) return fail_with_errno("create", target);
-    if (may_be_there && holds_bytes(target, handover.payload.bytes)) {
+    if (may_be_there && holds_bytes(target, contents_for(handover))) {
       discard(handover);
       return Receipt::already_there;
     }

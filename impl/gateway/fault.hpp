@@ -31,8 +31,9 @@ struct Fault {
 
   Reason reason;
   std::string message;
-  std::optional<Time> until;  // before this, asking again gives the same
-  int code;                   // of the Newznab error that it answered with, or 0
+  std::optional<Time> until;   // before this, asking again gives the same
+  int code;                    // of the Newznab error that it answered with, or 0
+  bool is_unreadable = false;  // it claimed success, with something that is no answer to the question
 };
 
 using Reason = Fault::Reason;

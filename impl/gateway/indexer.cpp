@@ -117,6 +117,7 @@ Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
   const Seconds asked_for = response.retry_after(services_.clock.now()).value_or(0s);
   Fault paused = account_.back_off(fault.message, std::max(penalty_for(services_.clock.instant() - start), asked_for));
   paused.code = fault.code;
+  paused.is_unreadable = response.ok() && fault.code == 0;
   return fail(std::move(paused));
 }
 

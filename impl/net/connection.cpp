@@ -257,6 +257,9 @@ Result<Response> Connection::exchange(const Hop& hop, std::stop_token stop) {
   const Errc kind = was_sent ? Errc::failed : Errc::unavailable;
   if (!transfer.refusal.empty()) return fail(kind, "{}", transfer.refusal);
   if (stop.stop_requested()) return fail(kind, "was given up: Weir is stopping");
+  if (code == CURLE_PEER_FAILED_VERIFICATION && hop.url.scheme == "sftp") {
+    return fail(kind, "is not trusted: ~/.ssh/known_hosts does not have its host key");
+  }
   if (code == CURLE_OPERATION_TIMEDOUT) return fail(kind, "timed out after {:g} s", hop.request.deadline / 1.0s);
   return fail(kind, "{}{}: {}", was_sent ? "broke off" : "cannot be reached", proxy ? " through the proxy" : "",
               one_line(detail[0] != '\0' ? detail.data() : curl_easy_strerror(code)));

@@ -143,6 +143,13 @@ class HitPass {
 
 }  // namespace
 
+bool asks_the_same(const subscription::Subscription& one, const subscription::Subscription& other) {
+  const auto question = [](const subscription::Subscription& s) {
+    return std::tie(s.url, s.kind, s.git_release, s.source_categories, s.indexer_search, s.every_release);
+  };
+  return question(one) == question(other);
+}
+
 void archive_candidates(const delivery::Context& context, delivery::Journal& journal,
                         const store::StoredSubscription& stored, sources::Candidates found, store::Run& run) {
   if (!found.empty()) HitPass(context, journal, stored).run(std::move(found), run);

@@ -6,6 +6,9 @@
 
 namespace weir::polling {
 
+// Whether the two would be offered the same items.
+bool asks_the_same(const subscription::Subscription& one, const subscription::Subscription& other);
+
 // Judges what a poll found, stores what is new, queues or holds what is accepted, and counts all that in the run.
 void archive_candidates(const delivery::Context& context, delivery::Journal& journal,
                         const store::StoredSubscription& stored, sources::Candidates found, store::Run& run);

@@ -14,11 +14,11 @@ namespace {
 
 Time end_of_pause(Time named, Time now) { return std::clamp(named, now + 1min, now + 24h); }
 
-// Whether what was found is still an answer to what the subscription asks.
-bool asks_the_same(const store::StoredSubscription& before, const store::StoredSubscription& now) {
-  return std::tie(before.document.url, before.document.kind, before.document.git_release, before.source.primed,
-                  before.reviews_next) ==
-         std::tie(now.document.url, now.document.kind, now.document.git_release, now.source.primed, now.reviews_next);
+// Whether what a poll found is still wanted, after what was done to its subscription meanwhile.
+bool still_applies(const store::StoredSubscription& before, const store::StoredSubscription& now) {
+  const bool was_switched_off = before.document.enabled && !now.document.enabled;
+  return !was_switched_off && asks_the_same(before.document, now.document) &&
+         before.source.primed == now.source.primed && before.reviews_next == now.reviews_next;
 }
 
 void record_listing(delivery::Journal& journal, store::StoredSubscription& stored, const sources::Poll& poll,
@@ -59,7 +59,7 @@ Result<> SubscriptionPoller::poll(store::Id id, std::stop_token stop) {
 
   return outbox_.transact([&](delivery::Journal& journal) {
     auto stored = store::find_subscription(journal.sql, id);
-    if (!stored || !asks_the_same(*asked, *stored)) return;
+    if (!stored || !still_applies(*asked, *stored)) return;
     store::Source& source = stored->source;
     const auto limited_until = found ? std::nullopt : found.error().retry_at;
     if (found) {

@@ -3,14 +3,15 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <csignal>
-
-#include "base/crypto.hpp"
 
 namespace weir {
 namespace {
@@ -39,51 +40,73 @@ std::vector<char*> pointers_to(Strings& texts) {
   return pointers;
 }
 
-Result<pid_t> spawn(Command command, const std::string& marker, const Pipe& out, const Pipe& errors) {
-  Strings environment{marker};
+struct Ending {
+  int spawn_error = 0;
+  int status = SIGKILL;  // as from waitpid
+};
+
+// Kills and reaps whatever is below this process. As a subreaper it inherits every orphan, whatever its group or
+// session.
+void end_descendants() {
+  for (bool has_killed = true; std::exchange(has_killed, false);) {
+    std::array<char, 4096> list{};
+    const Fd children(::open("/proc/thread-self/children", O_RDONLY));
+    const char* end = list.data() + std::max<ssize_t>(::read(children.get(), list.data(), list.size()), 0);
+    pid_t child = 0;
+    for (auto read = std::from_chars(list.data(), end, child); read.ptr < end;
+         read = std::from_chars(read.ptr + 1, end, child)) {
+      has_killed |= ::kill(child, SIGKILL) == 0 && ::waitpid(child, nullptr, 0) == child;
+    }
+  }
+}
+
+// The keeper is a fork of the daemon that stands between it and the program, so it must not allocate or lock. It ends
+// the program when `line` closes, which the daemon's death does too, and then writes the Ending to it.
+[[noreturn]] void keep(const char* folder, char* const* arguments, char* const* environment,
+                       std::array<int, 3> out_errors_line) {
+  constexpr int line = 3;
+  sigset_t signals;
+  sigfillset(&signals);
+  ::pthread_sigmask(SIG_SETMASK, &signals, nullptr);
+  ::setsid();
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  ::prctl(PR_SET_NAME, "weir-keeper");
+  ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
+  for (int target = STDOUT_FILENO; const int source : out_errors_line) ::dup2(source, target++);
+  ::fcntl(line, F_SETFD, FD_CLOEXEC);
+  ::closefrom(line + 1);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);  // with no signal blocked
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+  pid_t child = 0;
+  Ending ending{
+      ::chdir(folder) != 0 ? errno : posix_spawnp(&child, arguments[0], nullptr, &attributes, arguments, environment)};
+  if (ending.spawn_error == 0) {
+    pollfd closing{line, POLLIN};
+    siginfo_t state{};  // it is not reaped yet, so that its id still names its group
+    while (::waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) == 0 && state.si_pid == 0 &&
+           ::poll(&closing, 1, 20) <= 0) {
+    }
+    ::kill(-child, SIGKILL);
+    ::waitpid(child, &ending.status, 0);
+    end_descendants();
+  }
+  ::send(line, &ending, sizeof ending, MSG_NOSIGNAL);
+  ::_exit(0);
+}
+
+pid_t start_keeper(Command command, std::array<int, 3> out_errors_line) {
   for (const char* name : {"PATH", "HOME", "TZ", "TMPDIR", "LANG", "LC_ALL"}) {
     if (const char* value = std::getenv(name)) command.environment.emplace_back(name, value);
   }
-  for (const auto& [name, value] : command.environment) environment.push_back(name + '=' + value);
-
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&files, out.writer.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, errors.writer.get(), STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
-  posix_spawn_file_actions_addchdir_np(&files, command.folder.c_str());
-  posix_spawnattr_t attributes;
-  sigset_t every_signal;
-  sigfillset(&every_signal);
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigdefault(&attributes, &every_signal);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-  pid_t child = 0;
-  const int status = posix_spawnp(&child, command.arguments.front().c_str(), &files, &attributes,
-                                  pointers_to(command.arguments).data(), pointers_to(environment).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&files);
-  if (status == 0) return child;
-  return fail(Errc::failed, "cannot be started: {}: {}", command.arguments.front(),
-              std::generic_category().message(status));
-}
-
-// Without reaping it, so that its id still names its group.
-bool has_ended(pid_t child) {
-  siginfo_t state{};
-  return ::waitid(P_PID, child, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid == child;
-}
-
-// A descendant that left the process group still carries the marker in its environment.
-void kill_descendants(pid_t child, const std::string& marker) {
-  ::kill(-child, SIGKILL);
-  std::error_code unreadable;
-  for (const auto& process : std::filesystem::directory_iterator("/proc", unreadable)) {
-    const auto id = parse_number<pid_t>(process.path().filename().string());
-    if (id && read_file(process.path() / "environ").value_or("").find(marker) != std::string::npos)
-      ::kill(*id, SIGKILL);
-  }
+  Strings assignments;
+  for (const auto& [name, value] : command.environment) assignments.push_back(name + '=' + value);
+  const auto arguments = pointers_to(command.arguments), environment = pointers_to(assignments);
+  const pid_t keeper = ::fork();
+  if (keeper == 0) keep(command.folder.c_str(), arguments.data(), environment.data(), out_errors_line);
+  return keeper;
 }
 
 }  // namespace
@@ -91,9 +114,17 @@ void kill_descendants(pid_t child, const std::string& marker) {
 Result<std::string> run_command(const Command& command, std::stop_token stop) {
   Pipe out;
   Pipe errors;
-  if (!out.is_open || !errors.is_open) return fail(Errc::failed, "cannot be started: too many files are open");
-  const std::string marker = "WEIR_RUN=" + to_hex(random_bytes(16));
-  const pid_t child = TRY(spawn(command, marker, out, errors));
+  std::array<int, 2> ends{-1, -1};
+  const bool has_files =
+      out.is_open && errors.is_open && ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  const Fd line(ends[0]);
+  const auto cannot_start = [&](int error) {
+    return fail(Errc::failed, "cannot be started: {}: {}", command.arguments.front(),
+                std::generic_category().message(error));
+  };
+  const pid_t keeper =
+      has_files ? start_keeper(command, {out.writer.get(), errors.writer.get(), Fd(ends[1]).get()}) : -1;
+  if (keeper < 0) return cannot_start(errno);
 
   const auto end = std::chrono::steady_clock::now() + command.time_limit;
   const auto floods = [&] { return out.text.size() > command.most_output_bytes; };
@@ -102,8 +133,8 @@ Result<std::string> run_command(const Command& command, std::stop_token stop) {
     errors.text.erase(0, errors.text.size() - std::min(errors.text.size(), kept_error_bytes));
   };
   std::string fault;
-  while (fault.empty() && !floods() && !has_ended(child)) {
-    std::array<pollfd, 2> waits{{{out.reader.get(), POLLIN}, {errors.reader.get(), POLLIN}}};
+  std::array<pollfd, 3> waits{{{out.reader.get(), POLLIN}, {errors.reader.get(), POLLIN}, {line.get(), POLLIN}}};
+  while (fault.empty() && !floods() && waits.back().revents == 0) {
     ::poll(waits.data(), waits.size(), 20);
     out.read_some();
     read_errors();
@@ -111,9 +142,13 @@ Result<std::string> run_command(const Command& command, std::stop_token stop) {
     if (std::chrono::steady_clock::now() >= end)
       fault = fmt::format("timed out after {:g} s", command.time_limit / 1.0s);
   }
-  kill_descendants(child, marker);
-  int status = 0;
-  ::waitpid(child, &status, 0);
+  ::shutdown(line.get(), SHUT_WR);
+  while (::waitpid(keeper, nullptr, 0) < 0 && errno == EINTR) {
+  }
+  Ending ending;
+  ::recv(line.get(), &ending, sizeof ending, MSG_DONTWAIT);
+  if (ending.spawn_error != 0) return cannot_start(ending.spawn_error);
+  const int status = ending.status;
   while (!floods() && out.read_some()) {
   }
   read_errors();

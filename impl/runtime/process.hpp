@@ -17,7 +17,7 @@ struct Command {
 };
 
 // Runs it with no shell and no input, and returns its output. Of the daemon's environment it gets only PATH, HOME, TZ,
-// TMPDIR and the locale, and none of its files. Whatever it started is killed when it ends.
+// TMPDIR and the locale, and none of its files. Whatever it started is killed when it ends, or the daemon does.
 // The error reads on from the program's name: "exited with status 3: the end of its error output".
 Result<std::string> run_command(const Command& command, std::stop_token stop);
 

@@ -111,6 +111,7 @@ Error error_of(const gateway::Fault& fault) {
                    : fault.code / 100 == 1 ? "indexer.credentials_refused"
                    : fault.code / 100 == 2 ? "indexer.query_rejected"
                    : fault.code != 0       ? "indexer.refused"
+                   : fault.is_unreadable   ? "indexer.answer_invalid"
                                            : "indexer.unreachable";
   Error error{Errc::failed, "the indexer gave nothing: " + fault.message, id};
   if (fault.is_limit() || fault.reason == Reason::backoff) error.retry_at = fault.until;

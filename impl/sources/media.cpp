@@ -26,7 +26,8 @@ Result<std::string> run_yt_dlp(const Route& route, const Strings& options, const
       .time_limit = time_limit,
       .most_output_bytes = 16 << 20};
   // Unlike an argument, the environment does not show the proxy's password to other users.
-  const std::string proxy = replace_all(route.proxy, "socks5://", "socks5h://");
+  // To yt-dlp, socks5 leaves names to the proxy, and older versions know no socks5h.
+  const std::string proxy = replace_all(route.proxy, "socks5h://", "socks5://");
   if (!proxy.empty()) command.environment = {{"http_proxy", proxy}, {"https_proxy", proxy}, {"all_proxy", proxy}};
   command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   command.arguments.insert(command.arguments.end(), {"--", url});
@@ -46,15 +47,20 @@ void add_entries(const nlohmann::json& json, Candidates& candidates) {
       .read("url", entry.download_url)
       .read("duration", duration)
       .read("entries", children);
-  // The entries of a page with several videos all name that page.
-  if (entry.download_url.empty() || !reader.has("playlist_index")) reader.read("webpage_url", entry.download_url);
+  // The players of a plain page all name that page, and their ids are only their positions in it.
+  const bool is_player = json.is_object() && json.value("extractor_key", nlohmann::json()) == "HTML5MediaEmbed";
+  if (is_player) entry.guid.clear();
+  if (entry.download_url.empty() || !(is_player || reader.has("playlist_index")))
+    reader.read("webpage_url", entry.download_url);
+  std::optional<int> height;
+  reader.read("height", height);
   for (const auto& child : children) add_entries(child, candidates);
   const bool is_placeholder = entry.title == "[Private video]" || entry.title == "[Deleted video]";
   if (reader.has("entries") || is_placeholder || !is_http_url(entry.download_url)) return;
   entry.has_guid = !entry.guid.empty();
   entry.title = one_line(entry.title.empty() ? parse_url(entry.download_url)->last_segment() : entry.title);
   if (duration.is_number()) entry.duration = Seconds(std::llround(std::clamp(duration.get<double>(), 0.0, 1e9)));
-  candidates.push_back({.key = subscription::item_key(entry), .entry = entry});
+  candidates.push_back({.key = subscription::item_key(entry), .entry = entry, .height = height});
 }
 
 Result<Candidates> list_channel(Poll& poll) {

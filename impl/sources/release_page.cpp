@@ -43,12 +43,22 @@ Result<delivery::Retrieved> retrieve_links(delivery::Retrieval& retrieval) {
 Result<delivery::Links> links_on_page(delivery::Egress& egress, Engine engine, const SiteRule& rule, const Url& page,
                                       net::Reach reach) {
   delivery::Links links{.from_local = reach != net::Reach::public_only};
-  links.files = TRY(rule.run(page, [&](const Url& url) {
-    return egress.fetch(engine, {.url = url.text, .reach = reach, .max_bytes = 4 << 20})
-        .map([&](const net::Response& response) {
-          links.from_local &= response.from_local;
-          return subscription::decode_page(response.body, response.header("Content-Type"));
-        });
+  links.files = TRY(rule.run(page, [&](Url url) -> Result<std::string> {
+    // Redirects are followed here, so that each is held to the rule's hosts.
+    for (int redirects = 0; redirects <= 10; ++redirects) {
+      const auto response =
+          TRY(egress.send(engine, {.url = url.text, .reach = reach, .max_bytes = 4 << 20, .follow_redirects = false}));
+      links.from_local &= response.from_local;
+      if (response.ok()) return subscription::decode_page(response.body, response.header("Content-Type"));
+      const auto next = parse_url(response.header("Location"), url.text);
+      if (response.status / 100 != 3 || !next || !next->is_http()) return fail(egress.refusal(url.text, response));
+      if (next->host != page.host && !rule.has_host(next->host)) {
+        return fail(Errc::invalid, "the page redirects to {}, which is not a host of site rule {}", next->host,
+                    rule.id());
+      }
+      url = *next;
+    }
+    return fail(Errc::failed, "the page redirects more than 10 times");
   }));
   return links;
 }

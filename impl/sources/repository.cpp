@@ -80,27 +80,79 @@ Result<> add_stated_digests(Poll& poll, Candidates& candidates) {
   return {};
 }
 
-Result<Candidates> poll_releases(Poll& poll) {
-  const auto& choice = poll.subscription.git_release;
-  const auto repository = TRY(subscription::find_repository(poll.subscription.url, choice.forge));
-  auto request = with_token(poll.conditional_request(repository.releases_url), poll.subscription.url, poll.secret);
-  if (repository.forge == subscription::Forge::github) {
+// A limit that names no time is left alone for twice as long after each poll that met it.
+Result<Time> end_of_unnamed_limit(const Poll& poll) {
+  const auto runs =
+      TRY(poll.context.db.read([&](store::Sql& sql) { return store::latest_runs(sql, poll.source.id, 6); }));
+  return poll.context.clock.now() + 1min * (1 << (std::ranges::find(runs, "", &store::Run::error) - runs.begin()));
+}
+
+Result<net::Response> ask_forge(Poll& poll, subscription::Forge forge, net::Request request) {
+  request = with_token(std::move(request), poll.subscription.url, poll.secret);
+  if (forge == subscription::Forge::github) {
     request.headers.insert(request.headers.end(),
                            {{"Accept", "application/vnd.github+json"}, {"X-GitHub-Api-Version", "2022-11-28"}});
   }
-  const auto response = TRY(poll.egress.send(poll.engine, request));
-  poll.not_before = end_of_limit(response, poll.context.clock.now());
+  auto response = TRY(poll.egress.send(poll.engine, request));
+  const Time now = poll.context.clock.now();
+  poll.not_before = end_of_limit(response, now);
   if (poll.not_before && (response.status == 403 || response.status == 429)) {
+    if (poll.not_before <= now) poll.not_before = TRY(end_of_unnamed_limit(poll));
     return fail(
         Error{.code = Errc::failed, .message = "the service's rate limit is reached", .retry_at = poll.not_before});
   }
-  if (response.status == 404) {
-    return fail(Errc::failed,
-                "{} answered 404: there is no such repository, or it is private and needs a token that can read it",
-                mask_url(request.url));
+  if (response.status != 404) return response;
+  return fail(Errc::failed,
+              "{} answered 404: there is no such repository, or it is private and needs a token that can read it",
+              mask_url(request.url));
+}
+
+// Empty unless it is on the same server.
+std::string next_page_of(const net::Response& response) {
+  const std::string links(response.header("Link"));
+  const auto open = links.rfind('<', links.find("rel=\"next\""));
+  if (open == std::string::npos || links.find("rel=\"next\"") == std::string::npos) return {};
+  const std::string next = links.substr(open + 1, links.find('>', open) - open - 1);
+  return same_origin(next, response.url) ? next : "";
+}
+
+// Reads on until a page has a release that is known. What is listed below the last known one was only out of sight
+// before.
+Result<Candidates> recent_files(Poll& poll, subscription::Forge forge, net::Response response) {
+  constexpr int most_pages = 5;
+  const auto read = [&] {
+    return subscription::read_releases(response.body, forge, poll.subscription.git_release, !poll.secret.empty());
+  };
+  auto [files, is_full] = TRY(read());
+  if (poll.is_first || !is_full || files.empty()) return files;
+  const auto on_first_page = std::ssize(files);
+  for (int page = 1;; ++page) {
+    for (auto file = files.rbegin(); file != files.rend(); ++file) {
+      if (!TRY(poll.knows(file->key))) continue;
+      const auto is_older = [&](const auto& other) {
+        return find_field(other.entry.attributes, "release") != find_field(file->entry.attributes, "release");
+      };
+      files.erase(std::find_if(file.base(), files.end(), is_older), files.end());
+      return files;
+    }
+    const std::string next = next_page_of(response);
+    if (next.empty() || page == most_pages) break;
+    response = TRY(ask_forge(poll, forge, {.url = next, .max_bytes = 16 << 20}));
+    if (!response.ok()) return fail(poll.egress.refusal(next, response));
+    std::ranges::copy(TRY(read()).files, std::back_inserter(files));
   }
+  poll.warning = "No release that this check read was known, so only the newest page was taken. Files may be missing.";
+  files.erase(files.begin() + on_first_page, files.end());
+  return files;
+}
+
+Result<Candidates> poll_releases(Poll& poll) {
+  const auto repository =
+      TRY(subscription::find_repository(poll.subscription.url, poll.subscription.git_release.forge));
+  const auto request = poll.conditional_request(repository.releases_url);
+  auto response = TRY(ask_forge(poll, repository.forge, request));
   if (!TRY(poll.has_changed(request, response))) return {};
-  auto candidates = TRY(subscription::read_releases(response.body, repository.forge, choice, !poll.secret.empty()));
+  auto candidates = TRY(recent_files(poll, repository.forge, std::move(response)));
   const std::string project =
       split_list(replace_all(request.url.substr(0, request.url.rfind("/releases")), "%2F", "/"), "/").back();
   for (auto& candidate : candidates) {

@@ -72,6 +72,10 @@ void note_seen(Sql& sql, Id source, const std::string& key, const std::string& h
 }
 
 void compact_hits(Sql& sql, Instant before) {
+  sql.run(
+      "UPDATE grabs SET title = '', reason = '' WHERE state = ? AND id IN (SELECT grab_id FROM hits WHERE "
+      "discovered_at < ?)",
+      GrabState::dismissed, before);
   sql.run("DELETE FROM hits WHERE rowid IN (SELECT hits.rowid" FROM_HITS "WHERE discovered_at < ? AND" HIT_STATE
           "IN (?, ?))",
           before, HitState::dismissed, HitState::skipped);

@@ -48,10 +48,7 @@ void apply_document(Journal& journal, StoredSubscription& stored, subscription::
   if (is_new) {
     source = {.uid = random_uuid(), .scope = random_bytes(16)};
     stored.created_at = journal.now;
-  } else if (std::tie(before.url, before.kind, before.git_release, before.source_categories, before.indexer_search,
-                      before.every_release) != std::tie(after.url, after.kind, after.git_release,
-                                                        after.source_categories, after.indexer_search,
-                                                        after.every_release)) {
+  } else if (!polling::asks_the_same(before, after)) {
     look_afresh(stored);
     source.retry_at = source.last_poll = std::nullopt;
   }

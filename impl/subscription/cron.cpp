@@ -74,6 +74,7 @@ Result<Cron> Cron::parse(std::string_view text) {
 Time Cron::next_after(Time now, const std::string& zone_name) const {
   cctz::time_zone zone = cctz::local_time_zone();
   if (!zone_name.empty()) cctz::load_time_zone(zone_name, &zone);
+  const bool is_hourly = hours_.count() == 24;
   Time next = Time::max();
   const auto consider = [&](Time time) { next = time > now ? std::min(next, time) : next; };
   const cctz::civil_day today(cctz::convert(now, zone));
@@ -85,8 +86,9 @@ Time Cron::next_after(Time now, const std::string& zone_name) const {
     for (int minute = 0; minute < 24 * 60; ++minute) {
       if (!hours_[minute / 60] || !minutes_[minute % 60]) continue;
       const auto found = zone.lookup(cctz::civil_minute(day) + minute);
-      consider(found.kind == found.SKIPPED ? found.trans : found.pre);
-      if (found.kind == found.REPEATED && hours_.count() == 24) consider(found.post);
+      if (found.kind != found.SKIPPED) consider(found.pre);
+      if (found.kind == found.SKIPPED && !is_hourly) consider(found.trans);
+      if (found.kind == found.REPEATED && is_hourly) consider(found.post);
     }
   }
   return next;

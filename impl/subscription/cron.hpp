@@ -13,8 +13,8 @@ class Cron {
   // One that never fires is refused.
   static Result<Cron> parse(std::string_view text);
 
-  // In the named zone, else in the system's. A time that daylight saving skips fires as the clock jumps. One that it
-  // repeats fires once, unless the schedule runs in every hour.
+  // In the named zone, else in the system's. A time that daylight saving skips fires as the clock jumps, and one that
+  // it repeats fires once. A schedule that runs in every hour just follows the clock.
   Time next_after(Time now, const std::string& zone = {}) const;
 
  private:

@@ -61,6 +61,31 @@ Result<Strings> read_category_list(const std::vector<Reference>& categories) {
   return list;
 }
 
+static json write_filters(const Filters& filters) {
+  const auto count = [](Seconds time) { return time.count(); };
+  json written{{"title_contains", filters.title_contains},
+               {"title_excludes", filters.title_excludes},
+               {"languages", filters.languages},
+               {"min_duration_seconds", or_null(filters.min_duration, count)},
+               {"max_duration_seconds", or_null(filters.max_duration, count)},
+               {"published_after", or_null(filters.published_after, format_instant)},
+               {"min_height", or_null(filters.min_height)}};
+  written.update(judge::write_item_filter(filters.item, judge::KeyStyle::snake_case));
+  return written;
+}
+
+// A misspelt filter would let everything through.
+static Result<> check_none_is_ignored(const json& filters, const Filters& read) {
+  const json understood = write_filters(read);
+  for (const auto& field : filters.items()) {
+    const json& value = field.value();
+    if (understood.contains(field.key()) || value.empty() || value == 0 || value == false || value == json(""))
+      continue;
+    return fail_as("subscription.filter_invalid", Errc::invalid, "filters has no field {}", field.key());
+  }
+  return {};
+}
+
 Result<Subscription> read_subscription(const json& document) {
   Subscription s;
   std::vector<Reference> source_categories;
@@ -86,6 +111,7 @@ Result<Subscription> read_subscription(const json& document) {
     const auto item = judge::read_item_filter(document["filters"], judge::KeyStyle::snake_case);
     if (!item) return fail_as("subscription.filter_invalid", Errc::invalid, "filters: {}", item.error().message);
     s.filters.item = *item;
+    TRY(check_none_is_ignored(document["filters"], s.filters));
   }
   for (std::string* text : {&s.name, &s.url, &s.schedule}) *text = trim(*text);
   s.interval = Seconds(interval);
@@ -98,17 +124,6 @@ static Strings names_in(const std::vector<Enum>& values) {
   Strings names;
   for (const Enum value : values) names.emplace_back(weir::name_of(value));
   return names;
-}
-
-static json write_filters(const Filters& filters) {
-  const auto count = [](Seconds time) { return time.count(); };
-  return {{"title_contains", filters.title_contains},
-          {"title_excludes", filters.title_excludes},
-          {"languages", filters.languages},
-          {"min_duration_seconds", or_null(filters.min_duration, count)},
-          {"max_duration_seconds", or_null(filters.max_duration, count)},
-          {"published_after", or_null(filters.published_after, format_instant)},
-          {"min_height", or_null(filters.min_height)}};
 }
 
 json write_subscription(const Subscription& s) {
@@ -131,7 +146,6 @@ json write_subscription(const Subscription& s) {
                 {"schedule", or_null(s.schedule)},
                 {"script_arguments", s.script_arguments},
                 {"indexer_search", {{"hide_passworded", s.indexer_search.hide_passworded}}}};
-  document["filters"].update(judge::write_item_filter(s.filters.item, judge::KeyStyle::snake_case));
   if (s.backlog.since) document["backlog"]["since"] = format_instant(*s.backlog.since);
   for (const auto& [from, to] : s.category_map) {
     document["category_map"].push_back({{"source_category", from.text}, {"category_id", to.to_json()}});

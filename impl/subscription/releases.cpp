@@ -134,7 +134,9 @@ Result<Repository> find_repository(const std::string& url, std::optional<Forge> 
   if (path.back().ends_with(".git")) path.back().resize(path.back().size() - 4);
   const auto project = forge == Forge::gitlab ? "/api/v4/projects/" + join(path, "%2F")
                                               : (is_github_com ? "/repos/" : "/api/v3/repos/") + join(path, "/");
-  return Repository{*forge, origin + project + "/releases?per_page=30"};
+  // GitLab's own order is by a date that can be set in the past.
+  const char* order = forge == Forge::gitlab ? "&order_by=created_at" : "";
+  return Repository{*forge, fmt::format("{}{}/releases?per_page={}{}", origin, project, releases_per_page, order)};
 }
 
 bool is_wanted_asset(const std::string& name, const GitRelease& choice) {
@@ -149,8 +151,7 @@ bool is_wanted_asset(const std::string& name, const GitRelease& choice) {
          (choice.architectures.empty() || !architecture || std::ranges::count(choice.architectures, *architecture) > 0);
 }
 
-Result<std::vector<Candidate>> read_releases(std::string_view json, Forge forge, const GitRelease& choice,
-                                             bool has_token) {
+Result<ReleaseList> read_releases(std::string_view json, Forge forge, const GitRelease& choice, bool has_token) {
   const auto list = TRY(parse_json(json, "the list of releases"));
   if (!list.is_array()) return fail(Errc::failed, "the answer is not a list of releases");
   const auto link_of = [&](const Asset& asset) {
@@ -197,7 +198,7 @@ Result<std::vector<Candidate>> read_releases(std::string_view json, Forge forge,
         add("source:" + archive.format, archive, fmt::format("{}.{}", release.tag, archive.format));
     }
   }
-  return candidates;
+  return ReleaseList{std::move(candidates), list.size() >= releases_per_page};
 }
 
 std::string find_checksum(std::string_view list, const std::string& file_name, bool is_own_list) {

@@ -5,6 +5,8 @@
 // What GitHub and GitLab say about a repository's releases.
 namespace weir::subscription {
 
+inline constexpr std::size_t releases_per_page = 30;
+
 struct Repository {
   Forge forge;
   std::string releases_url;
@@ -15,10 +17,14 @@ Result<Repository> find_repository(const std::string& url, std::optional<Forge> 
 // The only origin that is given the repository's token.
 std::string api_origin_of(const std::string& repository_url);
 
+struct ReleaseList {
+  std::vector<Candidate> files;
+  bool is_full = false;  // so the forge may have more
+};
+
 // One candidate per file. Its attributes are release, size, and sha256 if the forge states it. Else checksum_file and
 // checksum_lists (one a line) are the addresses of files that may. With a token, links are those that accept it.
-Result<std::vector<Candidate>> read_releases(std::string_view json, Forge forge, const GitRelease& choice,
-                                             bool has_token);
+Result<ReleaseList> read_releases(std::string_view json, Forge forge, const GitRelease& choice, bool has_token);
 
 bool is_wanted_asset(const std::string& name, const GitRelease& choice);
 

@@ -1,6 +1,7 @@
 #include "subscription/subscription.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "base/crypto.hpp"
 #include "subscription/cron.hpp"
@@ -62,7 +63,8 @@ Result<> check_subscription(const Subscription& s, Seconds shortest_interval) {
   const Filters& filters = s.filters;
   constexpr std::array<std::string_view, 6> ratios{"1:1", "2:3", "3:2", "16:9", "4:3", "2:1"};
   Requirements need("subscription");
-  need(!s.name.empty() && count_characters(s.name) <= 200, "name_invalid", "the name must have 1 to 200 characters");
+  need(!s.name.empty() && is_single_line(s.name) && count_characters(s.name) <= 200, "name_invalid",
+       "the name must be one line of 1 to 200 characters");
   need(std::ranges::count(ratios, s.card_ratio) > 0, "card_ratio_unknown",
        "card_ratio must be 1:1, 2:3, 3:2, 16:9, 4:3 or 2:1");
   need(std::max({filters.title_contains.size(), filters.title_excludes.size(), filters.languages.size()}) <= 32,
@@ -85,6 +87,7 @@ Result<> check_subscription(const Subscription& s, Seconds shortest_interval) {
   need(std::ranges::all_of(s.script_arguments, is_single_line), "script_argument_invalid",
        "an argument cannot hold a line break or NUL");
   TRY(need.status);
+  TRY(read_subscription(write_subscription(s)));  // a time can leave the years that are read once it is in UTC
   TRY(check_search(s.indexer_search));
   if (!s.schedule.empty()) TRY(Cron::parse(s.schedule));
   return Judge::compile(s).map([](const Judge&) {});

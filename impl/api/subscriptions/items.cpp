@@ -8,13 +8,14 @@ namespace {
 using store::HitState;
 using store::Sql;
 
-Json hit_json(const store::Hit& hit, const std::string& subscription) {
+Json hit_json(const store::Hit& hit, const std::string& subscription, const Caller& caller) {
   const feed::Item& entry = hit.entry;
+  const bool masks_key = caller.is_mcp && hit.key.starts_with("url:");
   Json json{{"id", hit.uid},
             {"subscription_id", subscription},
-            {"item_key", hit.key},
+            {"item_key", masks_key ? "url:" + mask_url(hit.key.substr(4)) : hit.key},
             {"title", entry.title},
-            {"url", entry.download_url},
+            {"url", caller.is_mcp ? mask_url(entry.download_url) : entry.download_url},
             {"published_at", or_null(entry.published, format_rfc3339)},
             {"duration_seconds", or_null(entry.duration, [](Seconds time) { return time.count(); })},
             {"season", or_null(entry.season)},
@@ -44,12 +45,12 @@ Result<Json> list_items(const Call& call) {
     const store::Id source = TRY(subscribing::find_subscription(sql, uid)).source.id;
     const auto counts = store::count_hits(sql, source);
     const auto shown = query.until ? store::count_hits(sql, source, query.until) : counts;
-    Json page{
-        {"items", json_list(store::hits_of(sql, source, query), [&](const auto& hit) { return hit_json(hit, uid); })},
-        {"total",
-         query.state ? shown.at(static_cast<std::size_t>(*query.state)) : std::reduce(shown.begin(), shown.end())},
-        {"run_total", store::count_runs(sql, source)},
-        {"newest_discovered_at", or_null(store::newest_discovery(sql, source, query.state), format_instant)}};
+    Json page{{"items", json_list(store::hits_of(sql, source, query),
+                                  [&](const auto& hit) { return hit_json(hit, uid, call.caller); })},
+              {"total", query.state ? shown.at(static_cast<std::size_t>(*query.state))
+                                    : std::reduce(shown.begin(), shown.end())},
+              {"run_total", store::count_runs(sql, source)},
+              {"newest_discovered_at", or_null(store::newest_discovery(sql, source, query.state), format_instant)}};
     for (std::size_t state = 0; state < counts.size(); ++state)
       page["counts"][names_of(HitState()).at(state)] = counts.at(state);
     return page;
