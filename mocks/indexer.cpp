@@ -218,6 +218,11 @@ void Indexer::fill(const std::string& prefix, int count, std::int64_t newest, in
   for (int at = 0; at < count; ++at) add({fmt::format("{} {}", prefix, at), newest - std::int64_t{at} * step});
 }
 
+void Indexer::promote(int count) {
+  const std::lock_guard lock(site_->mutex);
+  std::ranges::rotate(site_->listings, site_->listings.end() - count);
+}
+
 const std::string& Indexer::key() const { return site_->traits.key; }
 std::string Indexer::file_of(const Listing& listing) const { return site_->file(listing); }
 

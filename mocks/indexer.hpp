@@ -42,6 +42,8 @@ class Indexer : public HttpServer {
   Listing add(Listing listing);
   // Adds "PREFIX 0", "PREFIX 1" and so on, each `step` seconds older than the one before.
   void fill(const std::string& prefix, int count, std::int64_t newest, int step = 60);
+  // Moves the listings that were added last to the top, where an indexer has its newest.
+  void promote(int count);
   const std::string& key() const;
   std::string file_of(const Listing& listing) const;
 

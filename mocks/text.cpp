@@ -149,6 +149,13 @@ std::string sha1(std::string_view bytes) {
   return digest;
 }
 
+std::string sha256(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+         reinterpret_cast<unsigned char*>(digest.data()));
+  return digest;
+}
+
 std::string hex(std::string_view bytes) {
   std::string result;
   for (const char byte : bytes) result += fmt::format("{:02x}", static_cast<unsigned char>(byte));

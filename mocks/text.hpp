@@ -34,6 +34,7 @@ Fields decode_form(std::string_view text);
 std::string xml_escape(std::string_view text);
 std::string gzip(std::string_view bytes);
 std::string sha1(std::string_view bytes);
+std::string sha256(std::string_view bytes);
 std::string hex(std::string_view bytes);
 
 std::int64_t unix_now();

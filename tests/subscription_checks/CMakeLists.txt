@@ -1,0 +1,6 @@
+if(TARGET weir AND TARGET weir-mocks)
+  foreach(check IN ITEMS episode crowd protocols mcp)
+    add_test(NAME subscriptions-${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${check} $<TARGET_FILE_DIR:weir>)
+    set_tests_properties(subscriptions-${check} PROPERTIES SKIP_RETURN_CODE 77 LABELS slow)
+  endforeach()
+endif()
