@@ -55,6 +55,7 @@ const Option& set_option();        // --set FIELD=VALUE
 Commands daemon_commands();
 Commands feed_commands();
 Commands rule_commands();
+Commands decision_commands();
 Commands delivery_commands();
 Commands subscription_commands();
 Commands indexer_commands();

@@ -2,6 +2,7 @@
 #include "base/secret.hpp"
 #include "base/url.hpp"
 #include "cli/call.hpp"
+#include "cli/decision_commands.hpp"
 #include "config/data_dir.hpp"
 #include "delivery/egress.hpp"
 #include "feed/newznab.hpp"
@@ -94,7 +95,12 @@ Commands inspect_commands() {
            {{"SOURCE", Value::path, "A file, an http(s) address, or - for standard input"},
             {"--config", Value::path, "Settings whose route and site credentials an address is fetched with"},
             json},
-           "weir inspect feed https://tracker.example.org/rss"}};
+           "weir inspect feed https://tracker.example.org/rss"},
+          {"inspect names",
+           "Show what release names say, one result on each line",
+           inspect_names,
+           {{"[NAME...]", Value::list, "The names (default: one on each line of standard input)"}, json},
+           "weir inspect names '[Kumo] Lantern Road - 14v2 [1080p]'"}};
 }
 
 }  // namespace weir::cli

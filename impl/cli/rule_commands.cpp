@@ -13,15 +13,19 @@ Cell rule_state(const Json& rule) {
 
 Result<> list_rules(Call& call) {
   const Json rules = TRY(call.get("/api/rss/rules"));
-  return call.table(rules, rules,
-                    {{"RULE", "name"},
-                     {"STATE", rule_state},
-                     {"CONTAINS", "mustContain"},
-                     {"EXCLUDES", "mustNotContain"},
-                     {"CATEGORY", "assignedCategory"},
-                     {"FEEDS", [](const Json& rule) { return Cell{std::to_string(rule.at("affectedFeeds").size())}; }},
-                     {"MATCHED", "lastMatch", Form::when}},
-                    "No rules yet. Add one with \"weir rule add NAME --contains WORDS\".");
+  return call.table(
+      rules, rules,
+      {{"RULE", "name"},
+       {"STATE", rule_state},
+       {"CONTAINS", "mustContain"},
+       {"EXCLUDES", "mustNotContain"},
+       {"CATEGORY", "assignedCategory"},
+       {"FEEDS",
+        [](const Json& rule) {
+          return Cell{rule.value("allFeeds", false) ? "all" : std::to_string(rule.at("affectedFeeds").size())};
+        }},
+       {"MATCHED", "lastMatch", Form::when}},
+      "No rules yet. Add one with \"weir rule add NAME --contains WORDS\".");
 }
 
 Result<> show_rule(Call& call) {
@@ -31,7 +35,7 @@ Result<> show_rule(Call& call) {
     std::ranges::replace(feeds, text_at(feed, "url"), text_at(feed, "path"));
   Columns fields{{"rule", "name"}, {"feeds", [&](const Json&) { return Cell{join(feeds, ", ")}; }}};
   for (const Option& option : rule_options()) {
-    if (option.field != nullptr && option.value != Value::secret)
+    if (option.field != nullptr && option.value != Value::secret && rule.contains(Json::json_pointer(option.field)))
       fields.emplace_back(option.name + 2, option.field + 1);
   }
   fields.insert(fields.end(), {{"last match", "lastMatch", Form::when}, {"episodes had", "previouslyMatchedEpisodes"}});
@@ -41,10 +45,10 @@ Result<> show_rule(Call& call) {
 // For up to three seconds, so that the next command sees what the rule did.
 Result<> await_first_attempts(Call& call, const Json& rule) {
   const auto is_untried = [&](const Json& grab) {
-    return grab.at("rule") == rule.at("name") && grab.at("attempts") == 0;
+    return grab.at("rule") == rule.at("name") && grab.at("attempts") == 0 && grab.at("next_attempt") == 0;
   };
   for (int turn = 0; turn < 30; ++turn) {
-    const bool is_judged = number_at(TRY(call.get(rule_route(rule) + "/matching")), "would_add") == 0;
+    const bool is_judged = TRY(call.send("POST", "/api/v1/replay", rule)).at("on_save").empty();
     const Json queued = TRY(call.get("/api/v1/outbox")).at("items");
     if (is_judged && std::none_of(queued.begin(), queued.end(), is_untried)) break;
     std::this_thread::sleep_for(100ms);
@@ -56,7 +60,7 @@ Result<> save_rule(Call& call, const Json& stored, const char* verb) {
   constexpr std::int64_t most_unasked = 10;
   Json rule = TRY(edited_rule(call, stored));
   const auto taken =
-      rule.value("enabled", true) ? number_at(TRY(call.send("POST", "/api/rss/preview", rule)), "would_add") : 0;
+      rule.value("enabled", true) ? std::ssize(TRY(call.send("POST", "/api/v1/replay", rule)).at("on_save")) : 0;
   if (taken > most_unasked && call.is_interactive())
     TRY(call.confirm(fmt::format("This rule takes {} that the feeds hold now. Save it?", counted(taken, "article"))));
   for (const char* history : {"lastMatch", "previouslyMatchedEpisodes"}) {  // it may have grown since it was read
@@ -65,8 +69,11 @@ Result<> save_rule(Call& call, const Json& stored, const char* verb) {
   const Json saved = TRY(call.send("PUT", rule_route(stored), rule));
   if (!saved.value("enabled", true))
     return call.done(saved, fmt::format("{} rule {}, switched off", verb, text_at(saved, "name")));
-  TRY(call.done(saved, fmt::format("{} rule {}: it watches {} and wants {} now", verb, text_at(saved, "name"),
-                                   counted(std::ssize(saved.at("affectedFeeds")), "feed"), counted(taken, "article"))));
+  TRY(call.done(
+      saved,
+      fmt::format("{} rule {}: it watches {} and wants {} now", verb, text_at(saved, "name"),
+                  saved.value("allFeeds", false) ? "all feeds" : counted(std::ssize(saved.at("affectedFeeds")), "feed"),
+                  counted(taken, "article"))));
   if (taken == 0) return {};
   call.say("Next: weir activity", Style::dim);
   return await_first_attempts(call, saved);
@@ -125,7 +132,8 @@ Result<> remove_rule(Call& call) {
 const Options& rule_options() {
   using enum Value;
   static const Options options{
-      {"--feed", list, "A feed to watch, by id or name (default for a new rule: every feed there is now)"},
+      {"--feed", list, "A feed to watch, by id or name (default for a new rule: --all-feeds)"},
+      {"--all-feeds", flag, "Watch every feed, also those that are added later", "/allFeeds"},
       {"--add-feed", list, "A feed to watch as well"},
       {"--contains", text, "Words that the title must hold; | separates alternatives, * and ? are wildcards",
        "/mustContain"},
@@ -133,10 +141,29 @@ const Options& rule_options() {
       {"--regex", flag, "Read those two as regular expressions", "/useRegex"},
       {"--episodes", text, "Such as S01E01-S01E10;S02E05; or 1x2;8-15;", "/episodeFilter"},
       {"--smart", flag, "Take each episode once", "/smartFilter"},
+      {"--quality", list, "A quality to take, the best first, such as '1080p webdl'; each episode is taken once",
+       "/qualities"},
+      {"--wait-minutes", number, "How long to wait for a better quality before taking the best one seen",
+       "/qualityWaitMinutes"},
+      {"--upgrade-until", text, "Take better copies later, until this quality is had", "/upgradeUntil"},
+      {"--anime", flag, "Count absolute numbers, as in 'Show - 14', as episodes", "/animeNumbering"},
+      {"--anime-season", number, "The season that they belong to (default: 1)", "/animeSeason"},
+      {"--anime-offset", number, "Added to each: -12 makes number 13 episode 1", "/animeOffset"},
+      {"--min-size", text, "Such as 700MB", "/minSize"},
+      {"--max-size", text, "Such as 4GB", "/maxSize"},
+      {"--min-seeders", number, "Where the feed counts them", "/minSeeders"},
+      {"--freeleech", flag, "Take only what is freeleech", "/freeleechOnly"},
+      {"--description", text, "Words that the description must hold", "/descriptionContains"},
+      {"--description-excludes", text, "Words that turn a description down", "/descriptionExcludes"},
+      {"--resolution", list, "A resolution to take, such as 1080p", "/resolutions"},
+      {"--source", list, "A source to take: cam, tv, dvd, webrip, webdl or bluray", "/sources"},
+      {"--group", list, "A release group to take", "/groups"},
+      {"--exclude-group", list, "A release group to turn down", "/excludedGroups"},
       {"--ignore-days", number, "After a match, take nothing for this long", "/ignoreDays"},
       {"--priority", number, "Lower rules are tried first", "/priority"},
       {"--category", text, "The category of what it takes", "/torrentParams/category"},
-      {"--save-path", path, "Where that goes, in place of the category's path", "/torrentParams/save_path"},
+      {"--save-path", path, "Where that goes, in place of the category's path; may hold {title}, {season} and {year}",
+       "/torrentParams/save_path"},
       {"--tag", list, "A tag in the client", "/torrentParams/tags"},
       {"--paused", flag, "Add it paused", "/torrentParams/stopped"},
       {"--add-priority", text, "Its place in the client's queue", "/addPriority", "low|normal|high"},
@@ -153,6 +180,7 @@ Result<Json> edited_rule(Call& call, Json rule) {
       for (const Json& feed : found) rule["affectedFeeds"].push_back(feed.at("url"));
     });
   };
+  if (call.has("--feed") || !rule.contains("affectedFeeds")) rule["allFeeds"] = !call.has("--feed");
   if (call.has("--feed") || !rule.contains("affectedFeeds")) {
     rule["affectedFeeds"] = Json::array();
     TRY(watch(call.list("--feed")));

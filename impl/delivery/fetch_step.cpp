@@ -1,4 +1,5 @@
 #include "base/url.hpp"
+#include "delivery/rule_memory.hpp"
 #include "delivery/steps.hpp"
 #include "store/categories.hpp"
 #include "store/ledger.hpp"
@@ -48,7 +49,7 @@ Result<bool> fetch_one(Retrieval retrieval, Outbox& outbox, store::Id id) {
     retrieval.grab = *grab;
     retrieval.recipe = store::recipe_of(sql, id);
     retrieval.engine = category.mode;
-    retrieval.save_path = grab->options.save_path.empty() ? category.save_path : grab->options.save_path;
+    retrieval.save_path = save_path_of(sql, *grab);
     const auto keys = store::ledger::keys_of_info_hash(grab->info_hash);
     if (!grab->is_manual() && !grab->is_requeue && !store::ledger::holders(sql, keys).empty()) claimed_hash = keys;
     return true;

@@ -1,5 +1,5 @@
+#include "delivery/rule_memory.hpp"
 #include "delivery/steps.hpp"
-#include "store/categories.hpp"
 
 namespace weir::delivery {
 namespace {
@@ -41,8 +41,7 @@ class Shipment {
                                  context_.settings.create_torrent_folder, grab->is_requeue},
                     .may_be_added = !grab->client.empty()};
       std::string& path = parcel.handover.options.save_path;
-      if (path.empty()) path = store::category_or_default(sql, grab->options.category).save_path;
-      if (parcel.may_be_added) path = grab->client_path;
+      path = parcel.may_be_added ? grab->client_path : save_path_of(sql, *grab);
       parcels_.push_back(std::move(parcel));
     }
   }

@@ -38,7 +38,6 @@ void Journal::queue_for_later(Grab& grab, Time due) {
 void Journal::replace(store::Id waiting, const Grab& better) {
   const Grab beaten = store::find_grab(sql, waiting).value();
   log(beaten, store::Outcome::skipped, fmt::format("replaced by the better copy \"{}\"", better.title));
-  release_episode(beaten);
   store::remove_grab(sql, waiting);
 }
 

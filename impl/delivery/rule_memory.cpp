@@ -1,6 +1,9 @@
 #include "delivery/rule_memory.hpp"
 
+#include "judge/copies.hpp"
 #include "judge/judge.hpp"
+#include "judge/save_path.hpp"
+#include "store/categories.hpp"
 
 namespace weir::delivery {
 namespace {
@@ -20,7 +23,9 @@ judge::History history_with_grabs(store::Sql& sql, const store::StoredRule& stor
   using enum store::GrabState;
   for (const store::Grab& grab : store::grabs_of_rule(sql, stored.id, queued)) {
     history.last_match = std::max(history.last_match.value_or(Time()), grab.changed_at);
-    judge::remember(stored.rule, history, grab.title, grab.id, grab.waits_until(now));
+    const auto waits_until =
+        std::min(grab.waits_until(now), std::optional(grab.created_at + stored.rule.preference.wait));
+    judge::remember(stored.rule, history, grab.title, grab.id, waits_until);
   }
   if (!stored.rule.compares_copies()) return history;
   for (const auto state : {delivered, already}) {
@@ -30,6 +35,14 @@ judge::History history_with_grabs(store::Sql& sql, const store::StoredRule& stor
     }
   }
   return history;
+}
+
+std::string save_path_of(store::Sql& sql, const store::Grab& grab) {
+  if (!grab.options.save_path.empty()) return grab.options.save_path;
+  std::string pattern = store::category_or_default(sql, grab.options.category).save_path;
+  if (pattern.find('{') == std::string::npos) return pattern;
+  const judge::Rule rule = store::find_rule(sql, grab.rule_id.value_or(0)).value_or(store::StoredRule{}).rule;
+  return judge::fill_save_path(pattern, judge::name_for(rule, grab.title));
 }
 
 std::optional<std::string> suspicion_of(store::Sql& sql, const store::Grab& grab, const payload::Payload& payload) {

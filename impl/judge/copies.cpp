@@ -20,7 +20,7 @@ bool beats(const Rule& rule, const Copy& copy, const Copy& had) {
 
 Rejection beaten_by(const Rule& rule, const Copy& copy, const Copy& had) {
   const auto& [qualities, wait, cutoff] = rule.preference;
-  const auto got = fmt::format("another copy of \"{}\"", had.title);
+  const auto got = "another copy of " + had.title;
   if (qualities.empty()) return {"smartFilter", "an episode that was not taken yet", got};
   if (copy.rank >= had.rank)
     return {"qualities", had.waits_until ? "a better copy than the one that waits" : "a better copy than the one taken",
@@ -82,7 +82,9 @@ std::optional<Rejection> check_copy(const Rule& rule, const std::vector<Copy>& h
   for (const Copy* rival : rivals) missing = rival->first <= missing ? std::max(missing, rival->last + 1) : missing;
   // A pack does not say how many episodes it has, so any one of them stands for all.
   if (rivals.empty() || (missing <= copy.last && copy.last != last_episode_of_pack)) return std::nullopt;
-  return beaten_by(rule, copy, *rivals.front());
+  Rejection rejection = beaten_by(rule, copy, *rivals.front());
+  rejection.is_repeat = true;
+  return rejection;
 }
 
 Taking plan_taking(const Rule& rule, const std::vector<Copy>& had, const Copy& copy, Time seen, Time now) {

@@ -26,10 +26,11 @@ Result<std::string> strict_text(const Json& document, const char* key) {
 
 Result<Strings> strict_list(const Json& document, const char* key) {
   const Json& value = member(document, key);
+  if (value.is_object()) return fail(Errc::invalid, "{} must be a list of strings", key);
   Strings list;
   std::set<std::string_view> seen;
   for (const Json& entry : value) {  // null has no entries, and any other scalar is its own one
-    if (!entry.is_string() || value.is_object()) return fail(Errc::invalid, "{} must be a list of strings", key);
+    if (!entry.is_string()) return fail(Errc::invalid, "{} must be a list of strings", key);
     for (const std::string_view line : split(entry.get_ref<const std::string&>(), '\n')) {
       if (!trim(line).empty() && seen.insert(trim(line)).second) list.emplace_back(trim(line));
     }

@@ -48,7 +48,7 @@ std::optional<Rejection> check_smart_filter(const History& history, const releas
     return (had.series.empty() || series.empty() || had.series == series) && is_same_key(had.key, *key);
   });
   if (!is_had) return std::nullopt;
-  return Rejection{"smartFilter", "an episode that was not taken yet", *key};
+  return Rejection{"smartFilter", "an episode that was not taken yet", *key, false, true};
 }
 
 }  // namespace
@@ -65,6 +65,18 @@ Result<std::shared_ptr<const CompiledRule>> CompiledRule::compile(Rule rule) {
   compiled->episodes_ = std::move(*episodes);
   compiled->rule_ = std::move(rule);
   return compiled;
+}
+
+std::string describe(const Rejection& rejection) {
+  const auto& [field, wanted, got, is_error, is_repeat] = rejection;
+  return fmt::format("{} {} \"{}\", got \"{}\"", field, field == "mustNotContain" ? "forbids" : "wants",
+                     truncate(wanted, 200), got);
+}
+
+std::optional<Rejection> CompiledRule::check_scope(const std::string& url) const {
+  if (!rule_.enabled) return Rejection{"enabled", "true", "false"};
+  if (!rule_.watches(url)) return Rejection{"affectedFeeds", "one of the rule's feeds", "another feed"};
+  return std::nullopt;
 }
 
 std::optional<Rejection> CompiledRule::check_title(std::string_view title) const {

@@ -21,6 +21,8 @@ class CompiledRule {
   static Result<std::shared_ptr<const CompiledRule>> compile(Rule rule);
 
   const Rule& rule() const { return rule_; }
+  // Whether it is enabled and watches this feed.
+  std::optional<Rejection> check_scope(const std::string& url) const;
   // Must contain, must not contain and the episode filter. Nothing means that the title passes.
   std::optional<Rejection> check_title(std::string_view title) const;
   // The item filter and the qualities.

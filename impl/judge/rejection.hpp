@@ -9,9 +9,13 @@ struct Rejection {
   std::string field;  // of the rule document, such as mustContain
   std::string wanted;
   std::string got;
-  bool is_error = false;  // a pattern hit its match limit, so the answer is unknown
+  bool is_error = false;   // a pattern hit its match limit, so the answer is unknown
+  bool is_repeat = false;  // the rule has a copy of this episode
 
   bool operator==(const Rejection&) const = default;
 };
+
+// As a clause, such as: minSeeders wanted "at least 5", got "2".
+std::string describe(const Rejection& rejection);
 
 }  // namespace weir::judge

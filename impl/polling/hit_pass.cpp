@@ -105,12 +105,15 @@ class HitPass {
       store::note_seen(sql, source, candidate.key, "");
       return std::nullopt;
     }
+    const auto skip = judge_.reason_to_skip(candidate, is_backlog_).value_or(judge::Rejection{});
     store::Hit hit{.uid = hit_uid(discovered_at_, position),
                    .source_id = source,
                    .discovered_at = discovered_at_,
-                   .reason = judge_.reason_to_skip(candidate, is_backlog_).value_or(""),
+                   .reason = skip.field,
                    .key = candidate.key,
-                   .password = candidate.password};
+                   .password = candidate.password,
+                   .wanted = std::string(truncate(skip.wanted, 256)),
+                   .got = skip.got == candidate.entry.title ? "" : skip.got};
     // A copy that a filter skips leaves the episode open for the others.
     if (!candidate.copy_key.empty() && !hit.reason.empty() && hit.reason != "backlog") hit.key = candidate.copy_key;
     candidate.entry.category = source_category_of(candidate, stored_.document);

@@ -81,9 +81,12 @@ std::vector<const Jury::Case*> Jury::better_copies_first(const std::vector<Case>
 
 const char* Jury::decide(const Case& one) {
   if (is_known(*one.offer->source, one.item)) return "known";
-  const auto wanting =
-      std::ranges::find_if(one.rules, [&](const RuleSet::Entry* rule) { return !check(*rule, one.item); });
-  return wanting == one.rules.end() ? "rejected" : record(**wanting, one);
+  for (const RuleSet::Entry* rule : one.rules) {
+    const auto rejection = check(*rule, one.item);
+    if (!rejection) return record(*rule, one);
+    on_rejection(*rule, one.item, *rejection);
+  }
+  return "rejected";
 }
 
 std::optional<judge::Rejection> Jury::check(const RuleSet::Entry& rule, const store::Item& item) {
@@ -104,7 +107,9 @@ const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
   const bool adds_to_backlog = verdict.is_old && replaces.empty();
   verdict.is_held = adds_to_backlog && backlog_limit_ > 0 && standing.backlog_taken >= backlog_limit_;
   if (verdict.is_held) verdict.taking = {};
+  const auto freed = items_of_copies(replaces);
   const store::Id id = take(verdict);
+  items_taken_[id] = item.id;
 
   for (judge::History* history : {&standing.for_old_articles, &standing.for_new_articles}) {
     for (const store::Id beaten : verdict.taking.replaces)
@@ -114,7 +119,26 @@ const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
     history->last_match = now_;
   }
   standing.backlog_taken += adds_to_backlog ? 1 : 0;
+  for (const store::Item& beaten : freed) offer_again(beaten);
   return "taken";
+}
+
+std::vector<store::Item> Jury::items_of_copies(const std::vector<store::Id>& copies) const {
+  std::vector<store::Item> items;
+  for (const store::Id id : copies) {
+    const bool is_of_this_pass = items_taken_.contains(id);
+    auto item =
+        store::find_item(sql_, is_of_this_pass ? items_taken_.at(id) : store::find_grab(sql_, id)->item_id.value_or(0));
+    if (item && (is_of_this_pass || !item->read)) items.push_back(*std::move(item));
+  }
+  return items;
+}
+
+// A copy that was replaced is free for the other rules.
+void Jury::offer_again(const store::Item& item) {
+  const store::Source source = store::find_source(sql_, item.source_id).value();
+  const std::vector<Offer> offers{{&source, {item.id, item.date, item.entry.title}}};
+  for (const Case& one : shortlist(offers)) decide(one);
 }
 
 Jury::Standing& Jury::standing_of(const RuleSet::Entry& rule) {

@@ -52,6 +52,8 @@ class Jury {
   // Returns an id for the copy, by which a later verdict may replace it.
   virtual store::Id take(const Verdict& verdict) = 0;
   virtual void on_error(const judge::Rule& /*rule*/, const std::string& /*title*/, const judge::Rejection& /*error*/) {}
+  virtual void on_rejection(const RuleSet::Entry& /*rule*/, const store::Item& /*item*/,
+                            const judge::Rejection& /*why*/) {}
   virtual Standing load_standing(const RuleSet::Entry& rule);
   Standing standing_from(const RuleSet::Entry& rule, const judge::History& history);
   // Among the articles of one poll, the better copy is judged first.
@@ -75,6 +77,8 @@ class Jury {
   std::vector<const Case*> better_copies_first(const std::vector<Case>& cases) const;
   const char* decide(const Case& one);
   const char* record(const RuleSet::Entry& entry, const Case& one);
+  std::vector<store::Item> items_of_copies(const std::vector<store::Id>& copies) const;
+  void offer_again(const store::Item& item);
   Standing& standing_of(const RuleSet::Entry& rule);
   judge::History& history_for(const RuleSet::Entry& rule, const store::Item& item);
 
@@ -83,6 +87,7 @@ class Jury {
   const std::int64_t backlog_limit_;
   Time now_;
   std::map<store::Id, Standing> standings_;
+  std::map<store::Id, store::Id> items_taken_;  // by the id that take() gave
 };
 
 }  // namespace weir::polling

@@ -27,13 +27,23 @@ std::vector<RuleSet::Entry> load_entries(store::Sql& sql, const RuleSet* earlier
       log::error("rule {} no longer compiles, and takes nothing: {}", stored.rule.name, compiled.error().message);
     }
   }
-  std::ranges::sort(entries, {}, [](const auto& entry) {
-    return std::tie(entry.compiled->rule().priority, entry.compiled->rule().name);
-  });
   return entries;
 }
 
 }  // namespace
+
+std::shared_ptr<const RuleSet> RuleSet::of(std::vector<Entry> entries, std::int64_t revision) {
+  std::ranges::sort(entries, {}, [](const auto& entry) {
+    return std::tie(entry.compiled->rule().priority, entry.compiled->rule().name);
+  });
+  std::vector<std::shared_ptr<const judge::CompiledRule>> compiled;
+  compiled.reserve(entries.size());
+  for (const auto& entry : entries) compiled.push_back(entry.compiled);
+  const std::shared_ptr<RuleSet> made(
+      new RuleSet{.revision = revision, .entries = std::move(entries), .book = judge::RuleBook(compiled)});
+  for (const auto& rule : compiled) made->positions.emplace(rule.get(), made->positions.size());
+  return made;
+}
 
 Engine RuleSet::engine_of_feed(store::Sql& sql, const std::string& url) const {
   const auto* first = book.for_feed(url).first();
@@ -44,15 +54,7 @@ std::shared_ptr<const RuleSet> RuleCache::current(store::Sql& sql) {
   const auto revision = store::rules_revision(sql);
   const std::lock_guard lock(mutex_);
   if (latest_ && latest_->revision == revision) return latest_;
-
-  auto entries = load_entries(sql, latest_.get());
-  std::vector<std::shared_ptr<const judge::CompiledRule>> compiled;
-  compiled.reserve(entries.size());
-  for (const auto& entry : entries) compiled.push_back(entry.compiled);
-  const std::shared_ptr<RuleSet> made(
-      new RuleSet{.revision = revision, .entries = std::move(entries), .book = judge::RuleBook(compiled)});
-  for (const auto& rule : compiled) made->positions.emplace(rule.get(), made->positions.size());
-  return latest_ = made;
+  return latest_ = RuleSet::of(load_entries(sql, latest_.get()), revision);
 }
 
 }  // namespace weir::polling

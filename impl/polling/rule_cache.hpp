@@ -24,6 +24,7 @@ struct RuleSet {
   std::unordered_map<const judge::CompiledRule*, std::size_t> positions;
   judge::RuleBook book;
 
+  static std::shared_ptr<const RuleSet> of(std::vector<Entry> entries, std::int64_t revision = 0);
   const Entry& entry_of(const judge::CompiledRule* rule) const { return entries[positions.at(rule)]; }
   // That of the first enabled rule which names the feed.
   Engine engine_of_feed(store::Sql& sql, const std::string& url) const;

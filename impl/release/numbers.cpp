@@ -112,6 +112,7 @@ class Numbering {
 
  private:
   bool found(int at, int end) {
+    if (at < reading_.title_end) reading_.glued_letters = 0;
     reading_.title_end = std::min(reading_.title_end, at);
     reading_.numbers_end = std::max(reading_.numbers_end, end);
     return true;
@@ -383,7 +384,7 @@ class Numbering {
       first /= 100;
       last = first / 100 * 100 + last % 100;
     }
-    if (first % 100 == 0 || last < first || last > first + 3) return false;
+    if (first % 100 == 0 || last % 100 < first % 100 || last > first + 3) return false;
     name_.season = first / 100;
     name_.episodes = span_of(first % 100, last % 100);
     return found(start, at + 1);

@@ -19,19 +19,21 @@ void read_row(Rows& rows, Hit& h) {
   feed::Item& e = h.entry;
   std::string_view attributes;
   rows.read(h.uid, h.source_id, h.discovered_at, h.grab_id, h.reason, h.key, e.title, e.download_url, e.published,
-            e.duration, e.season, e.episode, e.size, e.media_type, e.category, attributes, h.password, h.state,
-            h.error);
+            e.duration, e.season, e.episode, e.size, e.media_type, e.category, attributes, h.password, h.wanted, h.got,
+            h.state, h.error);
   e.attributes = decode_query(attributes);
 }
 
 void save_hit(Sql& sql, const Hit& h) {
   const feed::Item& e = h.entry;
-  sql.run("REPLACE INTO hits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", h.uid, h.source_id,
+  sql.run("REPLACE INTO hits VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", h.uid, h.source_id,
           h.discovered_at, h.grab_id, h.reason, h.key, e.title, e.download_url, e.published, e.duration, e.season,
-          e.episode, e.size, e.media_type, e.category, encode_query(e.attributes), h.password);
+          e.episode, e.size, e.media_type, e.category, encode_query(e.attributes), h.password, h.wanted, h.got);
 }
 
 std::optional<Hit> find_hit(Sql& sql, const std::string& uid) { return sql.one<Hit>(SELECT_HITS "WHERE uid = ?", uid); }
+
+std::optional<Hit> hit_in_row(Sql& sql, Id row) { return sql.one<Hit>(SELECT_HITS "WHERE hits.rowid = ?", row); }
 
 std::vector<Hit> hits_of(Sql& sql, Id source, const HitQuery& query) {
   return sql.all<Hit>(SELECT_HITS "WHERE hits.source_id = ?1 AND discovered_at <= ?2 AND (?3 IS NULL OR" HIT_STATE

@@ -21,6 +21,8 @@ struct Hit {
   std::string key;
   feed::Item entry;  // its title, link, date, duration, season, episode, size, type, category and attributes
   std::string password;
+  std::string wanted;  // by the filter that skipped it
+  std::string got;     // empty if that is the title
   // These two are read from the grab, and not saved.
   HitState state = HitState::skipped;
   std::string error;
@@ -36,6 +38,7 @@ struct HitQuery {
 
 void save_hit(Sql& sql, const Hit& hit);
 std::optional<Hit> find_hit(Sql& sql, const std::string& uid);
+std::optional<Hit> hit_in_row(Sql& sql, Id row);                       // as find_titles gives it
 std::vector<Hit> hits_of(Sql& sql, Id source, const HitQuery& query);  // newest first
 std::vector<Hit> hits_with_waiting_grabs(Sql& sql, Id source);
 // By state.

@@ -39,6 +39,12 @@ Keys keys_of_hit(const Source& subscription, const std::string& item_key) {
 
 Keys keys_of_info_hash(const std::string& info_hash) { return key("hash", "", info_hash); }
 
+Strings each_key(const Keys& keys) {
+  Strings list;
+  for_each_key(keys, [&](Blob one) { list.emplace_back(one.bytes); });
+  return list;
+}
+
 std::vector<Grab> holders(Sql& sql, const Keys& keys) {
   std::vector<Grab> grabs;
   for_each_key(keys, [&](Blob one) {

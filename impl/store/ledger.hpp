@@ -16,6 +16,8 @@ Keys keys_of(const payload::Payload& payload);
 Keys keys_of_hit(const Source& subscription, const std::string& item_key);
 Keys keys_of_info_hash(const std::string& info_hash);
 
+Strings each_key(const Keys& keys);
+
 // The grabs that hold these keys, in the order of the keys.
 std::vector<Grab> holders(Sql& sql, const Keys& keys);
 // Claims the keys that are free, as those of a removed grab are.

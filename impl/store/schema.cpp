@@ -81,7 +81,7 @@ CREATE TABLE hits (
   uid TEXT NOT NULL UNIQUE, source_id INTEGER NOT NULL, discovered_at INTEGER NOT NULL, grab_id INTEGER,
   reason TEXT NOT NULL, key TEXT NOT NULL, title TEXT NOT NULL, url TEXT NOT NULL, published INTEGER, duration INTEGER,
   season INTEGER, episode INTEGER, size INTEGER NOT NULL, media_type TEXT NOT NULL, category TEXT NOT NULL,
-  attributes TEXT NOT NULL, password TEXT NOT NULL);
+  attributes TEXT NOT NULL, password TEXT NOT NULL, wanted TEXT NOT NULL, got TEXT NOT NULL);
 CREATE INDEX hits_by_source ON hits (source_id, discovered_at, uid, grab_id);
 CREATE TABLE seen (source_id INTEGER NOT NULL, key BLOB NOT NULL, hit TEXT, PRIMARY KEY (source_id, key)) WITHOUT ROWID;
 CREATE TABLE runs (

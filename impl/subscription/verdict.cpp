@@ -80,7 +80,8 @@ judge::Match Judge::match(const std::vector<TitleFilter>& filters, const judge::
   return best;
 }
 
-std::optional<std::string> Judge::reason_to_skip(const Candidate& candidate, bool is_backlog) const {
+std::optional<judge::Rejection> Judge::reason_to_skip(const Candidate& candidate, bool is_backlog) const {
+  using judge::Rejection;
   const feed::Item& entry = candidate.entry;
   const judge::Title title(entry.title);
   const auto is_wanted_language = [&](const std::string& wanted) {
@@ -88,21 +89,36 @@ std::optional<std::string> Judge::reason_to_skip(const Candidate& candidate, boo
   };
   const bool is_taken_anyway =
       backlog_.mode == Backlog::review_all || (backlog_.since && entry.published && entry.published >= backlog_.since);
-  if (!candidate.is_wanted_asset) return "asset_not_wanted";
-  if (is_backlog && !is_taken_anyway) return "backlog";
-  if (!contains_.empty() && match(contains_, title) != judge::Match::yes) return "title_not_included";
-  if (match(excludes_, title) != judge::Match::no) return "title_excluded";
-  if (entry.duration && entry.duration < filters_.min_duration) return "too_short";
-  if (filters_.max_duration && entry.duration > filters_.max_duration) return "too_long";
-  if (entry.published && entry.published < filters_.published_after) return "too_old";
+  const auto seconds = [](std::optional<Seconds> span) { return fmt::format("{} s", span->count()); };
+  const auto date = [](auto time) { return format_rfc3339(std::chrono::floor<Seconds>(*time)); };
+  if (!candidate.is_wanted_asset)
+    return Rejection{"asset_not_wanted", "a file that the asset filters select", entry.title};
+  if (is_backlog && !is_taken_anyway)
+    return Rejection{"backlog", "what appears after the first poll", "listed at the first poll"};
+  if (!contains_.empty() && match(contains_, title) != judge::Match::yes) {
+    return Rejection{"title_not_included", join(filters_.title_contains, " or "), entry.title};
+  }
+  if (match(excludes_, title) != judge::Match::no) {
+    return Rejection{"title_excluded", "none of " + join(filters_.title_excludes, ", "), entry.title};
+  }
+  if (entry.duration && entry.duration < filters_.min_duration) {
+    return Rejection{"too_short", "at least " + seconds(filters_.min_duration), seconds(entry.duration)};
+  }
+  if (filters_.max_duration && entry.duration > filters_.max_duration) {
+    return Rejection{"too_long", "at most " + seconds(filters_.max_duration), seconds(entry.duration)};
+  }
+  if (entry.published && entry.published < filters_.published_after) {
+    return Rejection{"too_old", "after " + date(filters_.published_after), date(entry.published)};
+  }
   if (!entry.language.empty() && !filters_.languages.empty() &&
       std::ranges::none_of(filters_.languages, is_wanted_language)) {
-    return "language_not_wanted";
+    return Rejection{"language_not_wanted", join(filters_.languages, " or "), entry.language};
   }
-  if (candidate.height && candidate.height < filters_.min_height) return "resolution_too_low";
-  if (const auto rejection = judge::check_item(filters_.item, entry, judge::KeyStyle::snake_case))
-    return rejection->field;
-  return std::nullopt;
+  if (candidate.height && candidate.height < filters_.min_height) {
+    return Rejection{"resolution_too_low", fmt::format("at least {}p", *filters_.min_height),
+                     fmt::format("{}p", *candidate.height)};
+  }
+  return judge::check_item(filters_.item, entry, judge::KeyStyle::snake_case);
 }
 
 }  // namespace weir::subscription

@@ -27,8 +27,8 @@ class Judge {
  public:
   static Result<Judge> compile(const Subscription& subscription);
 
-  // Why it is skipped, as in "title_excluded". Metadata that is absent never rejects.
-  std::optional<std::string> reason_to_skip(const Candidate& candidate, bool is_backlog) const;
+  // Why it is skipped. The field is the reason, as in "title_excluded". Metadata that is absent never rejects.
+  std::optional<judge::Rejection> reason_to_skip(const Candidate& candidate, bool is_backlog) const;
 
  private:
   struct TitleFilter {

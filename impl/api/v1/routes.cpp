@@ -1,6 +1,7 @@
 #include "api/v1/routes.hpp"
 
 #include "api/common/json_api.hpp"
+#include "api/v1/decisions.hpp"
 #include "base/secret.hpp"
 #include "delivery/review.hpp"
 
@@ -98,6 +99,7 @@ Reply test_client(Pipeline& pipeline, const Request& request) {
 
 void add_routes(http::Router& router, http::Auth& auth, Pipeline& pipeline) {
   JsonRoutes routes(router, auth);
+  add_decision_routes(routes, pipeline);
   routes.add("GET", "/api/v1/review", pipeline, list_grabs<GrabState::review>);
   routes.add("POST", "/api/v1/review/queue", pipeline, decide_all<Decision::queue>);
   routes.add("POST", "/api/v1/review/dismiss", pipeline, decide_all<Decision::dismiss>);
