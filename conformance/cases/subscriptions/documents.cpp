@@ -139,8 +139,9 @@ CASE("subscriptions/access/each-route-has-its-scope", "SUB-ACCESS-2", "scoped-ke
     for (const auto& [needed, route] : routes) {
       const Response answer = client.send({mocks::split(route, ' ')[0], mocks::split(route, ' ')[1]});
       EXPECT_IS(answer.status == 403, held != needed && held != "api:*") << held << " on " << route;
-      if (answer.status == 403)
+      if (answer.status == 403) {
         EXPECT_HAS(answer.any_json(), {{"code", "auth.scope_insufficient"}, {"params", {{"scope", needed}}}});
+      }
     }
   }
 }

@@ -133,7 +133,9 @@ void expect_answers(Case& c, const Json& source, const Json& rows) {
     const Response answer = c.api().post(subscriptions_api, document(c, source, row.at(0)));
     if (answer.ok()) c.api().del(subscriptions_api + "/" + answer.json()["id"].str());
     EXPECT_IS(answer.status, row.at(1)) << answer.body;
-    if (row.size() > 2) EXPECT_IS(answer.any_json()["code"], row.at(2));
+    if (row.size() > 2) {
+      EXPECT_IS(answer.any_json()["code"], row.at(2));
+    }
   }
 }
 
@@ -142,7 +144,9 @@ void expect_hidden(const Subscription& subscription, const std::string& secret) 
   for (const std::string& path : {subscriptions_api, subscriptions_api + "/export", subscription.path("/runs")}) {
     EXPECT_LACKS(c.api().get(path).json().dump(), secret) << path;
   }
-  if (c.has("own-server")) EXPECT_LACKS(c.server().log(), secret);
+  if (c.has("own-server")) {
+    EXPECT_LACKS(c.server().log(), secret);
+  }
 }
 
 Json script(Case& c, const std::string& name, const std::string& text) {
