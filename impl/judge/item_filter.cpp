@@ -106,7 +106,7 @@ Strings spelled(const std::vector<release::Source>& sources) {
 }
 
 template <class Value>
-const Value& spelled(const Value& value) {
+Value spelled(const Value& value) {
   return value;
 }
 

@@ -155,7 +155,7 @@ std::string series_key(std::string_view title) {
   std::string words, key;
   for (const std::string& word : split_list(spaced.toUTF8String(words), " ")) {
     const int number = parse_number<int>(word).value_or(0);
-    if (key.empty() || !(word == "and" || (number >= 1900 && number <= 2099))) key += word;
+    if (key.empty() || (word != "and" && (number < 1900 || number > 2099))) key += word;
   }
   return key;
 }

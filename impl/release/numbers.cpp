@@ -262,7 +262,7 @@ class Numbering {
     for (int at = 0; at < tokens_.size(); ++at) {
       const bool is_ordinal =
           at > 0 && tokens_[at].is_number(2) && tokens_[at + 1].is_glued() && tokens_[at + 2].is("season");
-      if (!is_ordinal && !(is_season_at(tokens_, at) && !tokens_[at + 2].is_glued())) continue;
+      if (!is_ordinal && (!is_season_at(tokens_, at) || tokens_[at + 2].is_glued())) continue;
       if (at > reading_.tags_at && tokens_[at].text.size() <= 2) continue;
       const int end = at + (is_ordinal ? 3 : 2);
       const Token& next = tokens_[end];

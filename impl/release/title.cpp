@@ -13,9 +13,9 @@ bool is_eastern(unsigned char c) { return c >= 0xE3 && c <= 0xED; }
 std::string with_spaces(std::string_view text) {
   const bool has_spaces = trim(text).find(' ') != std::string_view::npos;
   std::string title;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool is_space = text[at] == ' ' || text[at] == '_' || (text[at] == '.' && !has_spaces);
-    if (!is_space) title += text[at];
+  for (const char c : text) {
+    const bool is_space = c == ' ' || c == '_' || (c == '.' && !has_spaces);
+    if (!is_space) title += c;
     if (is_space && !title.empty() && title.back() != ' ') title += ' ';
   }
   title.erase(title.find_last_not_of(" .-[({/|#,:") + 1);

@@ -108,7 +108,7 @@ int Tokens::label_at(int at) {
   for (int end = at + 1; end <= size(); ++end) {
     const Token &last = tokens_[end - 1], &next = (*this)[end];
     if (end > at + 1 && (last.gap.size() > 1 || !last.follows_only(" ._-"))) break;
-    const Term* term = find_term({first.lower.data(), last.lower.data() + last.lower.size()});
+    const Term* term = find_term({first.lower.begin(), last.lower.end()});
     if (term == nullptr) break;
     // Letters that only spell a term when they are joined, as in "make it a double", count for sure terms alone.
     const bool is_split = end > at + 1 && !last.is_glued() && term->trust != Trust::sure;
