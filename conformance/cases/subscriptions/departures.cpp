@@ -24,12 +24,12 @@ CASE("subscriptions/documented/clearing-makes-listed-items-new", "SUB-PEER-2") {
   c.answer(verdicts_after_clearing(c)["Had"] == "queued");
 }
 
-CASE("safety/subscriptions/clearing-queues-nothing", "SAFE-SUB-CLEAR", "subscriptions") {
+CASE("safety/subscriptions/clearing-queues-nothing", "SAFE-SUB-CLEAR") {
   EXPECT_IS(verdicts_after_clearing(c), {{"Backlog", "pending"}, {"New", "pending"}});
   expect_downloads(c, {"Had"});
 }
 
-CASE("safety/subscriptions/a-new-address-queues-nothing-old", "SAFE-SUB-CHANGE", "subscriptions") {
+CASE("safety/subscriptions/a-new-address-queues-nothing-old", "SAFE-SUB-CHANGE") {
   auto &first = c.mock<Podcast>(), &second = c.mock<Podcast>();
   second.publish({"Old"});
   Subscription subscription(c, source(first), {{"mode", "auto_queue"}});
@@ -41,7 +41,7 @@ CASE("safety/subscriptions/a-new-address-queues-nothing-old", "SAFE-SUB-CHANGE",
   EXPECT_IS(subscription.verdicts(), {{"Old", "pending"}, {"New", "queued"}});
 }
 
-CASE("safety/subscriptions/a-search-changed-during-the-first-poll", "SAFE-SUB-CHANGE", "subscriptions") {
+CASE("safety/subscriptions/a-search-changed-during-the-first-poll", "SAFE-SUB-CHANGE") {
   auto& indexer = c.mock<mocks::Indexer>();
   indexer.add({"Old film", mocks::unix_now(), 1000, 2040});
   const mocks::Gate gate = indexer.hold("/api");
@@ -55,7 +55,7 @@ CASE("safety/subscriptions/a-search-changed-during-the-first-poll", "SAFE-SUB-CH
   EXPECT_NE(subscription.item("Old film")["state"], Json("queued"));
 }
 
-CASE("safety/subscriptions/switching-off-stops-what-is-on-its-way", "SAFE-SUB-OFF", "subscriptions") {
+CASE("safety/subscriptions/switching-off-stops-what-is-on-its-way", "SAFE-SUB-OFF") {
   auto& podcast = c.mock<Podcast>();
   podcast.publish({"Stuck"});
   podcast.spoil("/media/*", "status=500");
@@ -72,7 +72,7 @@ CASE("safety/subscriptions/switching-off-stops-what-is-on-its-way", "SAFE-SUB-OF
   EXPECT_IS(subscription.item("Stuck")["state"], "pending");
 }
 
-CASE("safety/subscriptions/one-torrent-from-two-sources", "SAFE-SUB-HASH", "subscriptions") {
+CASE("safety/subscriptions/one-torrent-from-two-sources", "SAFE-SUB-HASH") {
   auto& tracker = c.tracker();
   const Release release = tracker.publish("/a.xml", "Vexmoor.S01E01");
   tracker.publish("/b.xml", release.as_magnet());
@@ -82,7 +82,7 @@ CASE("safety/subscriptions/one-torrent-from-two-sources", "SAFE-SUB-HASH", "subs
   }
 }
 
-CASE("safety/subscriptions/a-watch-folder-gets-the-password", "SAFE-SUB-PASSWORD", "subscriptions") {
+CASE("safety/subscriptions/a-watch-folder-gets-the-password", "SAFE-SUB-PASSWORD") {
   auto& indexer = c.mock<mocks::Indexer>();
   indexer.add({"Show {{a<b&c/d}}", mocks::unix_now()});
   Subscription(c, source(indexer), taking()).poll();
@@ -90,7 +90,7 @@ CASE("safety/subscriptions/a-watch-folder-gets-the-password", "SAFE-SUB-PASSWORD
   EXPECT_HAS(downloads(c).at(0), R"(<head><meta type="password">a&lt;b&amp;c/d</meta></head><file )");
 }
 
-CASE("safety/subscriptions/a-download-resumes", "SAFE-SUB-RESUME", "subscriptions outbox") {
+CASE("safety/subscriptions/a-download-resumes", "SAFE-SUB-RESUME", "outbox") {
   const std::string first = mocks::join(numbered("a", 40000), ""), second = mocks::join(numbered("b", 40000), "");
   struct Row {
     const std::string* later;
@@ -119,7 +119,7 @@ CASE("safety/subscriptions/a-download-resumes", "SAFE-SUB-RESUME", "subscription
   }
 }
 
-CASE("safety/subscriptions/one-budget-with-searches", "SAFE-SUB-BUDGET", "subscriptions own-server") {
+CASE("safety/subscriptions/one-budget-with-searches", "SAFE-SUB-BUDGET", "own-server") {
   Hydra hydra(c);
   auto& indexer = hydra.add("a", {{"apiHitLimit", 3}, {"resetTime", time_of_day(12h)}});
   hydra.search("one").items();
@@ -132,7 +132,7 @@ CASE("safety/subscriptions/one-budget-with-searches", "SAFE-SUB-BUDGET", "subscr
   EXPECT_IS(indexer.searches().size(), 3);
 }
 
-CASE("safety/subscriptions/each-kind-leaves-by-its-category-s-route", "SAFE-SUB-ROUTE", "subscriptions") {
+CASE("safety/subscriptions/each-kind-leaves-by-its-category-s-route", "SAFE-SUB-ROUTE") {
   auto& proxy = c.mock<mocks::Proxy>();
   c.configure({{"hoard.proxy", proxy.url("socks5h")}});
   auto& podcast = c.mock<Podcast>();
@@ -156,7 +156,7 @@ CASE("safety/subscriptions/each-kind-leaves-by-its-category-s-route", "SAFE-SUB-
   }
 }
 
-CASE("safety/subscriptions/a-key-stays-with-its-server", "SAFE-SUB-KEY", "subscriptions") {
+CASE("safety/subscriptions/a-key-stays-with-its-server", "SAFE-SUB-KEY") {
   auto &own = c.mock<mocks::Indexer>(), &other = c.mock<mocks::Indexer>();
   Subscription subscription(c, source(own));
   EXPECT_IS(subscription.change({{"url", other.url("/api")}}).json()["has_secret"], false);
@@ -164,7 +164,7 @@ CASE("safety/subscriptions/a-key-stays-with-its-server", "SAFE-SUB-KEY", "subscr
   EXPECT_IS(other.count(), 0);
 }
 
-CASE("safety/subscriptions/passkeys-stay-out-of-exports", "SAFE-SUB-EXPORT", "subscriptions own-server") {
+CASE("safety/subscriptions/passkeys-stay-out-of-exports", "SAFE-SUB-EXPORT", "own-server") {
   auto& podcast = c.mock<Podcast>();
   const std::string key = "0123456789abcdef0123456789abcdef";
   const Strings addresses{podcast.url("/feed.xml?cat=5&passkey=" + key), podcast.url("/rss/" + key + "/feed.xml"),
@@ -178,7 +178,7 @@ CASE("safety/subscriptions/passkeys-stay-out-of-exports", "SAFE-SUB-EXPORT", "su
   EXPECT_IS(other.get(subscriptions_api).json().pluck("enabled"), {false, false, false, true});
 }
 
-CASE("safety/subscriptions/mcp-sees-no-password-of-a-link", "SAFE-SUB-EXPORT", "subscriptions") {
+CASE("safety/subscriptions/mcp-sees-no-password-of-a-link", "SAFE-SUB-EXPORT") {
   const std::string link =
       mocks::replace_all(c.mock<Podcast>().url("/a.mp3?token=t0k3n-of-the-link"), "//", "//me:pass-phrase@");
   const Subscription subscription(c, script(c, "list.sh", "echo '" + link + "'"));
@@ -187,7 +187,7 @@ CASE("safety/subscriptions/mcp-sees-no-password-of-a-link", "SAFE-SUB-EXPORT", "
   for (const char* secret : {"pass-phrase", "t0k3n-of-the-link"}) EXPECT_LACKS(shown.dump(), secret);
 }
 
-CASE("safety/subscriptions/scoped-keys", "SAFE-SUB-SCOPES", "subscriptions scoped-keys own-server") {
+CASE("safety/subscriptions/scoped-keys", "SAFE-SUB-SCOPES", "scoped-keys own-server") {
   const Client admin = with_scopes(c, {"api:admin"}), all = with_scopes(c, {"api:*"});
   EXPECT_STATUS(admin.post("/api/v1/keys", {{"name", "stronger"}, {"scopes", Strings{"api:secrets"}}}), 403);
   for (const char* path : {"/api/rss/feeds", "/api/v2/rss/items"})

@@ -121,13 +121,13 @@ CASE("subscriptions/documented/a-skipped-copy-blocks-the-rest", "SUB-PEER-1") {
                        {{"filters", {{"min_height", 1080}}}})["A.S01E01.1080p"] != "pending");
 }
 
-CASE("safety/subscriptions/a-skipped-copy-blocks-nothing", "SAFE-SUB-COPY", "subscriptions") {
+CASE("safety/subscriptions/a-skipped-copy-blocks-nothing", "SAFE-SUB-COPY") {
   EXPECT_IS(
       judge_pages(c, {"A.S01E01.720p", "A.S01E01.1080p", "A.S01E01.2160p"}, {{"filters", {{"min_height", 1080}}}}),
       {{"A.S01E01.720p", "resolution_too_low"}, {"A.S01E01.1080p", "pending"}});
 }
 
-CASE("safety/subscriptions/steps-stay-on-their-site", "SAFE-SUB-STEPS", "subscriptions local-release-pages") {
+CASE("safety/subscriptions/steps-stay-on-their-site", "SAFE-SUB-STEPS", "local-release-pages") {
   auto &site = c.mock<ReleaseSite>(), &other = c.mock<ReleaseSite>();
   site.post("A.S01E01");
   const Json rule = site_rule(c, site);

@@ -127,7 +127,7 @@ CASE("subscriptions/repositories/checksums-from-each-source", "SUB-GIT-7") {
   expect_downloads(c, sound);
 }
 
-CASE("safety/subscriptions/a-wrong-checksum-leaves-no-file", "SAFE-SUB-CHECKSUM", "subscriptions") {
+CASE("safety/subscriptions/a-wrong-checksum-leaves-no-file", "SAFE-SUB-CHECKSUM") {
   auto& forge = c.mock<Forge>("gitlab");
   forge.release("v1", {{"tool.bin"}, {"SHA256SUMS", digest_of("another build") + "  tool.bin\n"}});
   forge.spoil("/acme/tool/releases/download/v1/SHA256SUMS", "status=500", 1);
@@ -205,7 +205,7 @@ CASE("subscriptions/repositories/an-unnamed-wait-grows", "SUB-GIT-11") {
   EXPECT_GT(subscription.seconds_to_next_run(), 150);
 }
 
-CASE("safety/subscriptions/many-releases-and-deleted-ones", "SAFE-SUB-RELEASES", "subscriptions") {
+CASE("safety/subscriptions/many-releases-and-deleted-ones", "SAFE-SUB-RELEASES") {
   for (const char* flavour : {"github", "gitlab"}) {
     auto& forge = c.mock<Forge>(flavour);
     for (const std::string& tag : numbered("old", 40)) forge.release(tag, {{tag}});

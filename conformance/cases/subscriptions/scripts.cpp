@@ -174,7 +174,7 @@ CASE("subscriptions/scripts/changes-are-audited", "SUB-SCRIPT-13", "audit") {
   for (const char* part : {"Script subscription created or changed", "--first", "--second"}) EXPECT_HAS(log, part);
 }
 
-CASE("safety/subscriptions/a-script-leaves-no-process", "SAFE-SUB-PROCESS", "subscriptions") {
+CASE("safety/subscriptions/a-script-leaves-no-process", "SAFE-SUB-PROCESS") {
   c.configure({{"subscriptions.script_timeout_seconds", 3}});
   // A child in its group, an orphan in a session of its own, and a child that has neither the group nor the
   // environment.
@@ -195,7 +195,7 @@ CASE("safety/subscriptions/a-script-leaves-no-process", "SAFE-SUB-PROCESS", "sub
   }
 }
 
-CASE("safety/subscriptions/a-script-ends-with-the-server", "SAFE-SUB-PROCESS", "subscriptions") {
+CASE("safety/subscriptions/a-script-ends-with-the-server", "SAFE-SUB-PROCESS") {
   const Json hanging = script(c, "hangs.sh", "echo $$ >new; mv new pid; sleep 100");
   Subscription(c, hanging).start_poll();
   c.until("the script runs", [&] { return std::filesystem::exists(c.scratch() + "/scripts/pid"); });
@@ -203,7 +203,7 @@ CASE("safety/subscriptions/a-script-ends-with-the-server", "SAFE-SUB-PROCESS", "
   await_end(c, mocks::trim(left_by_script(c, "pid")));
 }
 
-CASE("safety/subscriptions/a-script-inherits-nothing", "SAFE-SUB-INHERIT", "subscriptions") {
+CASE("safety/subscriptions/a-script-inherits-nothing", "SAFE-SUB-INHERIT") {
   c.server().set_env("SOME_SECRET", "of-the-daemon");
   const Json probe =
       script(c, "probe.sh", "env >seen; ls -l /proc/self/fd/ >>seen; cat >>seen; grep SigBlk /proc/self/status >>seen");
@@ -226,7 +226,7 @@ CASE("subscriptions/media/new-videos-are-downloaded", "SUB-MEDIA-1") {
   expect_downloads(c, {"Premiere"});
 }
 
-CASE("safety/subscriptions/yt-dlp-keeps-to-the-route", "SAFE-SUB-ROUTE", "subscriptions") {
+CASE("safety/subscriptions/yt-dlp-keeps-to-the-route", "SAFE-SUB-ROUTE") {
   if (!is_installed("yt-dlp")) throw Unsupported("yt-dlp");
   auto& site = c.mock<mocks::ReleaseSite>();
   auto& proxy = c.mock<mocks::Proxy>("user:pass");
@@ -242,7 +242,7 @@ CASE("safety/subscriptions/yt-dlp-keeps-to-the-route", "SAFE-SUB-ROUTE", "subscr
   for (const auto& request : site.requests()) EXPECT_IS(request.peer, proxy.host());
 }
 
-CASE("safety/subscriptions/what-cannot-work-is-refused", "SAFE-SUB-REFUSE", "subscriptions own-server") {
+CASE("safety/subscriptions/what-cannot-work-is-refused", "SAFE-SUB-REFUSE", "own-server") {
   c.server().set_env("PATH", program_folder());
   const Json feed = source(c.mock<Podcast>());
   for (const auto& [fields, named] :
