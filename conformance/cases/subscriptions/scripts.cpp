@@ -243,7 +243,7 @@ CASE("safety/subscriptions/yt-dlp-keeps-to-the-route", "SAFE-SUB-ROUTE") {
 }
 
 CASE("safety/subscriptions/what-cannot-work-is-refused", "SAFE-SUB-REFUSE", "own-server") {
-  c.server().set_env("PATH", program_folder());
+  c.server().set_env("PATH", c.scratch());  // where there is no yt-dlp
   const Json feed = source(c.mock<Podcast>());
   for (const auto& [fields, named] :
        Fields{{R"({"kind": "media"})", "yt-dlp"},
