@@ -13,7 +13,7 @@ CASE("newznab/documented/download-limit-is-http-200", "NN-DOC-LIMIT", "own-serve
 }
 
 // After github.com/Prowlarr/Prowlarr/pull/1168.
-CASE("safety/gateway/limits-that-clients-understand", "SAFE-GATEWAY-LIMITS", "own-server") {
+CASE("safety/gateway/limits-that-clients-understand", "SAFE-GATEWAY-LIMITS", "own-server gateway-extensions") {
   Hydra hydra(c);
   auto& indexer = hydra.add("a", {{"apiHitLimit", 2}, {"nzbPullLimit", 1}, {"resetTime", time_of_day(12h)}});
   indexer.add({"Show", listing_time});
@@ -39,7 +39,7 @@ CASE("newznab/documented/search-types-default-to-search", "NN-DOC-TYPES", "own-s
   c.answer(functions_by_default(c).front() == "search");
 }
 
-CASE("safety/gateway/search-types-are-learnt", "SAFE-GATEWAY-TYPES", "own-server") {
+CASE("safety/gateway/search-types-are-learnt", "SAFE-GATEWAY-TYPES", "own-server gateway-extensions") {
   EXPECT_IS(functions_by_default(c), {"tvsearch", "search"});
 }
 
@@ -54,15 +54,15 @@ CASE("newznab/documented/a-page-guid-fails", "NN-DOC-GUID", "own-server") {
   c.answer(!downloads_despite(c, "page-guid"));
 }
 
-CASE("safety/gateway/the-enclosure-stands-in-for-a-page", "SAFE-GATEWAY-ENCLOSURE", "own-server") {
+CASE("safety/gateway/the-enclosure-stands-in-for-a-page", "SAFE-GATEWAY-ENCLOSURE", "own-server gateway-extensions") {
   EXPECT_TRUE(downloads_despite(c, "page-guid"));
 }
 
-CASE("safety/gateway/the-enclosure-stands-in-for-getnzb", "SAFE-GATEWAY-ENCLOSURE", "own-server") {
+CASE("safety/gateway/the-enclosure-stands-in-for-getnzb", "SAFE-GATEWAY-ENCLOSURE", "own-server gateway-extensions") {
   EXPECT_TRUE(downloads_despite(c, "only-get"));
 }
 
-CASE("safety/gateway/client-keys-open-nothing-else", "SAFE-GATEWAY-SCOPE", "own-server") {
+CASE("safety/gateway/client-keys-open-nothing-else", "SAFE-GATEWAY-SCOPE", "own-server gateway-extensions") {
   Hydra hydra(c);
   hydra.add("a");
   hydra.search("show").items();
