@@ -1,6 +1,7 @@
 #include "cli/daemon.hpp"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -32,6 +33,12 @@ void prepare_process() {
     files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 16384));
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
+  // A stack counts in full against a cap on address space, and there is a thread for each job.
+  pthread_attr_t threads;
+  ::pthread_attr_init(&threads);
+  ::pthread_attr_setstacksize(&threads, 1 << 20);
+  ::pthread_setattr_default_np(&threads);
+  ::pthread_attr_destroy(&threads);
 #ifdef M_ARENA_MAX
   ::mallopt(M_ARENA_MAX, 2);  // or each short-lived thread leaves a heap of its own behind
 #endif

@@ -10,6 +10,7 @@ namespace weir::http {
 // Runs on a thread of its own, so it may block.
 using Handler = std::function<Response(const Request&)>;
 // Runs first, on the server's only I/O thread, so it must not block. Nothing means "ask the handler".
+// It is also asked before a large body is read, so it must not look at the body.
 using QuickHandler = std::function<std::optional<Response>(const Request&)>;
 
 struct Endpoint {

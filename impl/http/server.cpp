@@ -1,5 +1,7 @@
 #include "http/server.hpp"
 
+#include <sys/resource.h>
+
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
@@ -10,6 +12,7 @@
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <list>
 
 #include "base/time.hpp"
 #include "base/url.hpp"
@@ -23,10 +26,14 @@ using asio::ip::tcp;
 using boost::system::error_code;
 using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 
+class Session;
+
 struct Server::State {
   const Router& router;
   Tasks& tasks;
   int connections = 0;
+  std::size_t body_bytes = 0;     // of the large requests that are being read or handled
+  std::list<Session*> receiving;  // the longest waiting first
   int running_handlers = 0;
   int answers_owed = 0;
   asio::io_context io{1};
@@ -39,11 +46,19 @@ namespace {
 
 constexpr std::size_t most_header_bytes = 32 << 10;
 constexpr std::size_t most_body_bytes = 16 << 20;
-constexpr int most_connections = 4096;
+constexpr std::size_t small_body_bytes = 16 << 10;
+constexpr std::size_t most_body_bytes_in_all = 64 << 20;
 constexpr int most_running_handlers = 512;
 constexpr Seconds time_to_receive = 60s;  // for an idle wait and the whole request
 constexpr Seconds time_to_send = 300s;
 constexpr Seconds time_to_drain = 5s;
+
+// Half of the file descriptors stay free for the database and the fetches.
+int most_connections() {
+  rlimit files{};
+  ::getrlimit(RLIMIT_NOFILE, &files);
+  return static_cast<int>(std::min<rlim_t>(4096, files.rlim_cur / 2));
+}
 
 template <class Work>
 auto guarded(const Work& work, const Request& request) -> decltype(work(request)) {
@@ -55,6 +70,8 @@ auto guarded(const Work& work, const Request& request) -> decltype(work(request)
   }
 }
 
+}  // namespace
+
 // One connection. It lives for as long as one of its operations is pending.
 class Session : public std::enable_shared_from_this<Session> {
  public:
@@ -65,13 +82,25 @@ class Session : public std::enable_shared_from_this<Session> {
     ++server_.connections;
   }
   Session(const Session&) = delete;
-  ~Session() { --server_.connections; }
+  ~Session() {
+    stop_receiving();
+    release_body();
+    --server_.connections;
+  }
+
+  // Gives up a connection whose request has not arrived.
+  void evict() {
+    stop_receiving();
+    error_code ignored;
+    socket_.close(ignored);
+  }
 
   void receive() {
     parser_.emplace();
     parser_->header_limit(most_header_bytes);
     parser_->body_limit(most_body_bytes);
     is_head_ = keep_alive_ = false;
+    place_ = server_.receiving.insert(server_.receiving.end(), this);
     close_after(time_to_receive);
     wire::async_read_header(socket_, buffer_, *parser_, then(&Session::receive_body));
   }
@@ -82,6 +111,12 @@ class Session : public std::enable_shared_from_this<Session> {
       error ? self->refuse_unreadable(error) : (*self.*step)();
     };
   }
+
+  void stop_receiving() {
+    if (place_) server_.receiving.erase(*std::exchange(place_, std::nullopt));
+  }
+
+  void release_body() { server_.body_bytes -= std::exchange(body_bytes_, 0); }
 
   void close_after(Seconds time) {
     timer_.expires_after(time);
@@ -94,20 +129,45 @@ class Session : public std::enable_shared_from_this<Session> {
     const bool is_gone =
         error == wire::error::end_of_stream || error.category() != make_error_code(wire::error{}).category();
     if (is_gone) return;
-    ++server_.answers_owed;
-    if (error == wire::error::body_limit) return send(refuse(413, "the request body is larger than 16 MiB"));
-    if (error == wire::error::header_limit) return send(refuse(431, "the request headers are larger than 32 KiB"));
-    send(refuse(400, "the request is not valid HTTP"));
+    if (error == wire::error::body_limit) return answer_early(refuse(413, "the request body is larger than 16 MiB"));
+    if (error == wire::error::header_limit)
+      return answer_early(refuse(431, "the request headers are larger than 32 KiB"));
+    answer_early(refuse(400, "the request is not valid HTTP"));
   }
 
+  // A large body is read only once the endpoint has had its chance to refuse the caller.
   void receive_body() {
     if (parser_->is_done()) return dispatch();
+    if (parser_->content_length().value_or(most_body_bytes) > small_body_bytes) {
+      Request head = take_request();
+      const Endpoint& endpoint = server_.router.route(head);
+      if (auto response = endpoint.quick ? guarded(endpoint.quick, head) : std::nullopt)
+        return answer_early(*std::move(response));
+    }
     if (iequals(parser_->get()[wire::field::expect], "100-continue")) {
       error_code ignored;
       socket_.non_blocking(true, ignored);
       socket_.write_some(asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), ignored);
     }
-    wire::async_read(socket_, buffer_, *parser_, then(&Session::dispatch));
+    continue_body();
+  }
+
+  void continue_body() {
+    if (parser_->is_done()) return dispatch();
+    const std::size_t size = parser_->content_length().value_or(parser_->get().body().size());
+    if (size > small_body_bytes) {
+      server_.body_bytes += size - std::exchange(body_bytes_, size);
+      if (server_.body_bytes > most_body_bytes_in_all)
+        return answer_early(refuse(503, "too many large requests at once"));
+      buffer_.reserve(64 << 10);  // or each read would be of a few hundred bytes
+    }
+    wire::async_read_some(socket_, buffer_, *parser_, then(&Session::continue_body));
+  }
+
+  void answer_early(Response response) {
+    ++server_.answers_owed;
+    keep_alive_ = false;
+    send(std::move(response));
   }
 
   Request take_request() {
@@ -125,6 +185,7 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void dispatch() {
+    stop_receiving();
     ++server_.answers_owed;
     Request request = take_request();
     const Endpoint& endpoint = server_.router.route(request);
@@ -143,6 +204,10 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void send(Response response) {
+    stop_receiving();
+    parser_.reset();
+    if (body_bytes_ > 0) buffer_.shrink_to_fit();
+    release_body();
     const std::string_view reason = wire::obsolete_reason(wire::int_to_status(response.status));
     const std::string_view body = response.body ? std::string_view(*response.body) : "";
     head_ = fmt::format("HTTP/1.1 {} {}\r\nX-Content-Type-Options: nosniff\r\n", response.status, reason);
@@ -184,11 +249,15 @@ class Session : public std::enable_shared_from_this<Session> {
   asio::steady_timer timer_;
   boost::beast::flat_buffer buffer_;
   std::optional<wire::request_parser<wire::string_body>> parser_;
+  std::optional<std::list<Session*>::iterator> place_;  // among those that are receiving
+  std::size_t body_bytes_ = 0;                          // its share of the sum
   std::string peer_;
   std::string head_;
   bool is_head_ = false;
   bool keep_alive_ = false;
 };
+
+namespace {
 
 void accept_connections(Server::State& server) {
   server.acceptor.async_accept(server.io, [&server](error_code error, Socket socket) {
@@ -197,7 +266,11 @@ void accept_connections(Server::State& server) {
       server.accept_pause.expires_after(100ms);
       return server.accept_pause.async_wait([&server](error_code) { accept_connections(server); });
     }
-    if (server.connections < most_connections) std::make_shared<Session>(server, std::move(socket))->receive();
+    // Idle and slow callers must not be able to keep the others out.
+    static const int most = most_connections();
+    const bool is_full = server.connections >= most, can_evict = !server.receiving.empty();
+    if (is_full && can_evict) server.receiving.front()->evict();
+    if (!is_full || can_evict) std::make_shared<Session>(server, std::move(socket))->receive();
     accept_connections(server);
   });
 }

@@ -1,0 +1,12 @@
+# A program of its own, because it measures its whole process.
+if(NOT TARGET weir_mocks)
+  return()
+endif()
+find_package(SQLite3 REQUIRED)
+add_executable(weir-soak soak_test.cpp)
+target_link_libraries(weir-soak PRIVATE weir_subscribing weir_mocks SQLite::SQLite3 GTest::gtest_main)
+target_include_directories(weir-soak PRIVATE ..)
+target_compile_options(weir-soak PRIVATE -O0)
+target_compile_definitions(weir-soak PRIVATE WEIR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_test(NAME soak COMMAND weir-soak)
+set_tests_properties(soak PROPERTIES LABELS slow ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
