@@ -8,8 +8,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace weir::subscription;
   const std::string input(reinterpret_cast<const char*>(data), size);
   const auto check_digest = [](std::string_view digest) {
-    if (!digest.empty() && (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos))
+    if (!digest.empty() && (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos)) {
       std::abort();
+    }
   };
   const GitRelease choice{.asset_patterns = {"*tool*"},
                           .platforms = {Platform::linux_kernel},
@@ -24,8 +25,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     // The token goes to this origin, so the list must be there.
     const auto repository = find_repository(input, forge);
     if (repository &&
-        !repository->releases_url.starts_with(api_origin_of(input).substr(0, api_origin_of(input).rfind(':'))))
+        !repository->releases_url.starts_with(api_origin_of(input).substr(0, api_origin_of(input).rfind(':')))) {
       std::abort();
+    }
   }
   return 0;
 }

@@ -13,8 +13,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   const config::RssSettings& rss = settings->rss;
-  if (rss.max_articles < 1 || rss.max_articles > 10'000 || rss.backlog_limit < 0 || settings->host_quiet < 0ms)
+  if (rss.max_articles < 1 || rss.max_articles > 10'000 || rss.backlog_limit < 0 || settings->host_quiet < 0ms) {
     std::abort();
+  }
   if (rss.refresh < config::shortest_refresh || rss.refresh > config::longest_refresh) std::abort();
   for (const auto& [name, engine] : settings->engines) {
     if (!engine.route.proxy.empty() && !config::check_proxy(engine.route.proxy)) std::abort();

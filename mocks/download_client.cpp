@@ -111,8 +111,9 @@ Reply qbittorrent(ClientState& state, const Request& request) {
   const std::string wanted = field(form, "hashes");
   std::vector<Json> rows;
   for (const Download& download : state.downloads) {
-    if (wanted.empty() || contains(wanted, download.id))
+    if (wanted.empty() || contains(wanted, download.id)) {
       rows.push_back({{"hash", download.id}, {"category", download.category}});
+    }
   }
   return as_json(rows);
 }
@@ -156,8 +157,10 @@ Reply nzbget(ClientState& state, const Request& request) {
   if (call["method"] == "history") return answer(state.history);
   if (call["method"] == "listgroups") {
     std::vector<Json> rows;
-    for (const Download& job : state.downloads)
+    rows.reserve(state.downloads.size());
+    for (const Download& job : state.downloads) {
       rows.push_back({{"NZBID", rows.size() + 1}, {"DupeKey", job.key}, {"Status", "QUEUED"}});
+    }
     return answer(rows);
   }
   if (call["method"] == "editqueue" && parameters.at(0) == "GroupSetParameter") {
@@ -204,8 +207,9 @@ Reply sabnzbd(ClientState& state, const Request& request) {
   for (const Download& job : state.downloads) {
     const bool is_archived = &job != &state.downloads.back();
     const bool is_listed = mode == "queue" ? job.paused : !job.paused && is_archived == (field(form, "archive") == "1");
-    if (is_listed && contains(job.id, field(form, "search")))
+    if (is_listed && contains(job.id, field(form, "search"))) {
       slots.push_back({{mode == "queue" ? "filename" : "name", job.id}});
+    }
   }
   return as_json({{mode, {{"version", state.version}, {"slots", slots}}}});
 }
@@ -229,8 +233,9 @@ const Strings& DownloadClient::programs() {
 
 DownloadClient::DownloadClient(const Address& address, const std::string& program)
     : HttpServer(address), state_(std::make_shared<State>()) {
-  if (std::ranges::count(programs(), program) == 0)
+  if (std::ranges::count(programs(), program) == 0) {
     throw std::runtime_error(program + " is none of " + join(programs(), ", "));
+  }
   state_->type = split(program, '-').front();
   state_->version = split(program, '-').back();
   const std::map<std::string, decltype(&nzbget)> protocols{

@@ -113,8 +113,9 @@ void Forge::serve_list() {
                                   all.begin() + std::min(page * size, total));
     Reply reply = hosted(request, "application/json", Json(shown).dump());
     const std::string link = fmt::format("<{}{}?per_page={}&page=", origin, split(request.target, '?').front(), size);
-    if (page * size < total)
+    if (page * size < total) {
       reply.headers.emplace_back("Link", fmt::format(R"({0}1>; rel="first", {0}{1}>; rel="next")", link, page + 1));
+    }
     return reply;
   });
 }

@@ -88,8 +88,9 @@ std::string ReleaseSite::post(const std::string& name, Strings links) {
   if (links.empty()) links = {url("/files/" + url_encode(name) + ".mkv")};
   std::string path = fmt::format("/release/{}", ++posts_);
   std::string offers;
-  for (const std::string& link : links)
+  for (const std::string& link : links) {
     offers += fmt::format("<a class=\"dl\" href=\"{}\">Get</a>\n", xml_escape(link));
+  }
   on(path, hosting_page(offers));
   anchors_ +=
       fmt::format("<p><a href=\"{0}\"><img src=\"/cover.png\"></a> <a href=\"{0}\">{1}</a>\n", path, xml_escape(name));
@@ -99,8 +100,9 @@ std::string ReleaseSite::post(const std::string& name, Strings links) {
 
 void ReleaseSite::upload_videos(const Strings& names) {
   std::string players;
-  for (const std::string& name : names)
+  for (const std::string& name : names) {
     players += fmt::format("<video src=\"/videos/{}.mp4\"></video>\n", url_encode(name));
+  }
   on("/channel", hosting_page(players));
 }
 

@@ -40,8 +40,9 @@ std::string NameServer::answer(const std::string& packet, const std::string& pee
   constexpr std::size_t header_size = 12;
   Strings labels;
   std::size_t at = header_size;
-  for (; at < packet.size() && packet[at] > 0; at += packet[at] + 1)
+  for (; at < packet.size() && packet[at] > 0; at += packet[at] + 1) {
     labels.push_back(packet.substr(at + 1, packet[at]));
+  }
   if (at + 5 > packet.size()) return "";
   const std::string name = lower(join(labels, "."));
 

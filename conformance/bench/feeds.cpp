@@ -116,10 +116,12 @@ class FeedRun {
     } while (listing.wait_for(2ms) != std::future_status::ready);
     listing.get();
     int articles = 0;
-    for (auto at = body.find("\"torrentURL\""); at != std::string::npos; at = body.find("\"torrentURL\"", at + 1))
+    for (auto at = body.find("\"torrentURL\""); at != std::string::npos; at = body.find("\"torrentURL\"", at + 1)) {
       ++articles;
-    if (articles != load_.feeds * load_.articles)
+    }
+    if (articles != load_.feeds * load_.articles) {
       throw std::runtime_error(fmt::format("{} articles are listed", articles));
+    }
     std::sort(listings.begin(), listings.end());
     std::sort(cheap_calls.begin(), cheap_calls.end());
     measure_("rss/items?withData=true (ms)", listings[listings.size() / 2]);

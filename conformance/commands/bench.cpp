@@ -36,8 +36,9 @@ std::vector<Benchmark> benchmarks_of(const mocks::Arguments& arguments, unsigned
        [=](Case& c, const Measure& m) { bench_searches(c, seconds, connections, m); }}};
   const Strings& chosen = arguments.all("--workload");
   for (const std::string& name : chosen) {
-    if (std::ranges::count(all, name, &Benchmark::name) == 0)
+    if (std::ranges::count(all, name, &Benchmark::name) == 0) {
       throw std::runtime_error("the workloads are narrow, wide and search");
+    }
   }
   std::erase_if(all, [&](const Benchmark& one) { return !chosen.empty() && !Json(chosen).includes(one.name); });
   return all;

@@ -79,8 +79,9 @@ int run_fuzzer(const mocks::Arguments& arguments) {
       arguments.text("--out") + "/" + mocks::hex(mocks::sha1(finding->input)).substr(0, 12) + ".xml";
   mocks::write_file(file, finding->input);
   fmt::print("\n{}\nSaved {} ({} bytes).\n", details(finding->result, {}), file, finding->input.size());
-  if (!finding->stands_alone)
+  if (!finding->stands_alone) {
     fmt::print("A fresh server survives it: repeat this run, with its seed, to see it again.\n");
+  }
   return 1;
 }
 

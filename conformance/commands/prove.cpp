@@ -18,8 +18,9 @@ int prove_faults(const std::vector<Job>& selected, const RunOptions& options, co
   std::set<std::string> controlled;
   for (const Json& fault : load_faults()) {
     const std::string id = fault["caught_by"].str();
-    if (std::ranges::count(all_cases(), id, &CaseInfo::id) == 0)
+    if (std::ranges::count(all_cases(), id, &CaseInfo::id) == 0) {
       throw std::runtime_error("a fault names no case: " + id);
+    }
     const auto guard = std::ranges::find_if(selected, [&](const Job& job) { return job.info.id == id; });
     if (guard == selected.end()) continue;
     jobs.insert(jobs.begin(), {guard->info, guard->level, fault});

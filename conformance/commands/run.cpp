@@ -19,8 +19,9 @@ std::string same_run(const mocks::Arguments& arguments, unsigned seed) {
   }
   if (arguments.has("--api-key")) command += " --api-key \"$WEIR_CONFORM_API_KEY\"";
   if (arguments.has("--password")) command += " --password \"$WEIR_CONFORM_PASSWORD\"";
-  if (arguments.has("--allow-adds"))
+  if (arguments.has("--allow-adds")) {
     command += " --allow-adds --save-root " + shell_word(arguments.text("--save-root"));
+  }
   return seed == 1 ? command : fmt::format("{} --seed {}", command, seed);
 }
 

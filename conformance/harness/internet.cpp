@@ -24,10 +24,12 @@ void quieten_network() {
   std::ofstream("/proc/sys/net/ipv4/conf/all/rp_filter") << 0;
 }
 
+std::string gateway_of(const std::string& address) { return address.substr(0, address.rfind('.')) + ".1"; }
+
 // Gives the home side's commands for one cable, and then the outside's.
 std::pair<std::string, std::string> cable(const std::string& name, const std::string& address, int metric,
                                           int outside) {
-  const std::string gateway = address.substr(0, address.rfind('.')) + ".1";
+  const std::string gateway = gateway_of(address);
   const std::string up = "link set dev {0} addrgenmode none\naddress add {1}/24 dev {0}\nlink set dev {0} up\n";
   return {
       fmt::format("link add name {0} type veth peer name to-{0} netns /proc/{1}/fd/{2}\n", name, getpid(), outside) +
@@ -55,12 +57,16 @@ Internet::Internet(Case& c) : folder_(c.scratch()) {
   const auto wiring = cable("eth0", home_address, 1, outside_->descriptor());
   ip(wiring.first);
   outside([&] { ip(wiring.second); });
+  // The kernel itself answers a late packet of an old connection, from the tunnel's address. That is not the server's
+  // doing.
+  ip(fmt::format("rule add priority 10 from {0} table 100\nrule add priority 11 from {0} unreachable\n",
+                 tunnel_address));
   add_tunnel();
 }
 
 void Internet::add_tunnel() const {
   const auto wiring = cable(tunnel, tunnel_address, 2, outside_->descriptor());
-  ip(wiring.first);
+  ip(wiring.first + fmt::format("route add default via {} table 100\n", gateway_of(tunnel_address)));
   outside([&] { ip(wiring.second); });
 }
 

@@ -101,8 +101,9 @@ void RealClient::start() {
     throw SetupError(type_ + " did not start: " + mocks::read_file(launch_.log_file));
   }
   if (type_ == "qbittorrent") api_.headers = {{"Cookie", mocks::split(answer.header("Set-Cookie"), ';').at(0)}};
-  if (type_ == "transmission")
+  if (type_ == "transmission") {
     api_ = api_.with_header("X-Transmission-Session-Id", answer.header("X-Transmission-Session-Id"));
+  }
 }
 
 Json RealClient::call(const std::string& method, const Json& arguments) const {

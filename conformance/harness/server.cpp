@@ -162,8 +162,9 @@ bool Server::try_start() {
   state.stage.need("own-server");
   const std::lock_guard lock(state.control);
   if (state.running) return true;
-  if (state.starts++ > 0 && state.stage.fault["before_restart"].exists())
+  if (state.starts++ > 0 && state.stage.fault["before_restart"].exists()) {
     state.run(state.stage.fault["before_restart"]);
+  }
   state.stage.transcript.add("(the server starts)");
   state.cookie.clear();
   state.process = std::make_unique<Process>(state.prepare());

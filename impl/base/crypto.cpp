@@ -38,8 +38,9 @@ std::string sha1(std::string_view bytes) {
 std::string sha256_of_pieces(const std::function<std::string_view()>& next) {
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> state(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   require(EVP_DigestInit(state.get(), EVP_sha256()) == 1);
-  for (auto piece = next(); !piece.empty(); piece = next())
+  for (auto piece = next(); !piece.empty(); piece = next()) {
     require(EVP_DigestUpdate(state.get(), piece.data(), piece.size()) == 1);
+  }
   std::string result(32, '\0');
   require(EVP_DigestFinal(state.get(), writable(result), nullptr) == 1);
   return result;
@@ -78,8 +79,9 @@ std::string to_hex(std::string_view bytes) {
 std::optional<std::string> from_hex(std::string_view text) {
   std::string bytes(text.size() / 2, '\0');
   std::size_t size = 0;
-  if (OPENSSL_hexstr2buf_ex(writable(bytes), bytes.size(), &size, std::string(text).c_str(), '\0') != 1)
+  if (OPENSSL_hexstr2buf_ex(writable(bytes), bytes.size(), &size, std::string(text).c_str(), '\0') != 1) {
     return std::nullopt;
+  }
   return bytes.substr(0, size);
 }
 
@@ -90,8 +92,9 @@ std::optional<std::string> from_base64(std::string_view text) {
   const int variant =
       is_url_safe ? sodium_base64_VARIANT_URLSAFE_NO_PADDING : sodium_base64_VARIANT_ORIGINAL_NO_PADDING;
   if (sodium_base642bin(writable(bytes), bytes.size(), text.data(), text.size(), "= \r\n", &size, nullptr, variant) !=
-      0)
+      0) {
     return std::nullopt;
+  }
   return bytes.substr(0, size);
 }
 

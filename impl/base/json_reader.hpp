@@ -50,8 +50,9 @@ class JsonReader {
   // Refuses every field but these.
   void allow_only(std::initializer_list<std::string_view> names) {
     for (const auto& field : object_.items()) {
-      if (std::ranges::count(names, field.key()) == 0)
+      if (std::ranges::count(names, field.key()) == 0) {
         refuse(fmt::format("the field {} is not supported", field.key()));
+      }
     }
   }
 

@@ -12,8 +12,9 @@ Result<std::string> backup_bytes(Call& call) {
   if (response) return std::move(response->body);
   const auto data = TRY(config::DataDir::find(call.text("--data-dir")));
   const bool is_elsewhere = config::environment("WEIR_URL") && !call.has("--data-dir");
-  if (call.status() != Exit::no_daemon || is_elsewhere || !std::filesystem::exists(data.database()))
+  if (call.status() != Exit::no_daemon || is_elsewhere || !std::filesystem::exists(data.database())) {
     return fail(response.error());
+  }
   const Path settings_file = config::choose_settings_file(call.text("--config"), data);
   return polling::make_backup({data, settings_file}, TRY(config::load_settings(settings_file, call.has("--config"))));
 }
@@ -21,8 +22,9 @@ Result<std::string> backup_bytes(Call& call) {
 Result<> write_backup(Call& call) {
   const Path file = std::filesystem::absolute(call.text("FILE"));
   const bool is_piped = call.text("FILE") == "-";
-  if (is_piped && call.screen.columns > 0)
+  if (is_piped && call.screen.columns > 0) {
     return call.stop(Exit::usage, "a backup is not text\nName a file, or pipe it.");
+  }
   if (!is_piped && std::filesystem::exists(file)) {
     if (!std::filesystem::is_regular_file(file)) return call.stop(Exit::usage, file.string() + " is not a file");
     TRY(call.confirm(fmt::format("Replace {}, which has {}?", file.string(),
@@ -44,11 +46,13 @@ Result<> write_backup(Call& call) {
 
 Result<> read_backup(Call& call) {
   const auto data = TRY(config::DataDir::find(call.text("--data-dir")));
-  if (!std::filesystem::is_regular_file(call.text("FILE")))
+  if (!std::filesystem::is_regular_file(call.text("FILE"))) {
     return call.stop(Exit::not_found, "there is no file " + call.text("FILE"));
-  if (const auto lock = data.lock(); !lock)
+  }
+  if (const auto lock = data.lock(); !lock) {
     return fail(lock.error().code, "{}\nStop the daemon, and run this as a user who can write there.",
                 lock.error().message);
+  }
   if (std::filesystem::exists(data.database())) {
     const auto size = static_cast<std::int64_t>(std::filesystem::file_size(data.database()));
     TRY(call.confirm(
@@ -72,8 +76,9 @@ Result<> read_backup(Call& call) {
                             counted(static_cast<std::int64_t>(restored->files), "file"), data.path.string())));
   if (restored->set_aside) call.say("What was there is in " + restored->set_aside->string());
   if (carried > 0) call.say(counted(carried, "download") + " taken since the backup will not be taken again");
-  if (!restored->carried)
+  if (!restored->carried) {
     call.say("What was taken since the backup may be taken again: " + restored->carried.error().message, Style::yellow);
+  }
   return {};
 }
 

@@ -30,8 +30,9 @@ std::string json_as_text(const Json& value) {
 }
 
 void mask_json(Json& value, const std::string& key = "") {
-  if (value.is_string() && !value.get_ref<const std::string&>().empty())
+  if (value.is_string() && !value.get_ref<const std::string&>().empty()) {
     value = lower(key).ends_with("password") ? "***" : mask(value.get<std::string>());
+  }
   if (!value.is_structured()) return;
   for (const auto& member : value.items()) mask_json(member.value(), member.key());
 }
@@ -107,13 +108,15 @@ Result<Json> Call::value_of_option(const Option& option) {
 
 Result<Json> Call::body(Json document) {
   for (const Option& option : command_.options) {
-    if (option.field != nullptr && has(option.key()))
+    if (option.field != nullptr && has(option.key())) {
       document[Json::json_pointer(option.field)] = TRY(value_of_option(option));
+    }
   }
   for (const std::string& setting : list("--set")) {
     const auto equals = setting.find('=');
-    if (equals == std::string::npos || equals == 0)
+    if (equals == std::string::npos || equals == 0) {
       return stop(Exit::usage, fmt::format("--set takes FIELD=VALUE, not \"{}\"", setting));
+    }
     const Json::json_pointer field('/' + replace_all(setting.substr(0, equals), ".", "/"));
     const std::string typed = setting.substr(equals + 1);
     const Json parsed = Json::parse(typed, nullptr, false);
@@ -125,8 +128,9 @@ Result<Json> Call::body(Json document) {
 
 Result<net::Response> Call::exchange(const char* method, const std::string& path, const Json& body) {
   const auto known = daemon_fact("WEIR_URL", text("--data-dir"), &config::DataDir::address_file);
-  if (!known && (has("--data-dir") || config::environment("WEIR_DATA_DIR")))
+  if (!known && (has("--data-dir") || config::environment("WEIR_DATA_DIR"))) {
     return stop(Exit::no_daemon, known.error().message + "\nStart a daemon on that data folder with \"weir serve\".");
+  }
   std::string url = known.value_or("http://127.0.0.1:8199");
   if (url.find("://") == std::string::npos) url.insert(0, "http://");
   if (url.ends_with('/')) url.pop_back();
@@ -141,12 +145,13 @@ Result<net::Response> Call::exchange(const char* method, const std::string& path
   const Spinner spinner(waiting_for);
   auto response = net::WebFetcher().fetch(request);
   if (!response && response.error().code == Errc::failed) return stop(Exit::no_daemon, response.error().message);
-  if (!response)
+  if (!response) {
     return stop(
         Exit::no_daemon,
         fmt::format(
             "no daemon answers at {}\nStart one with \"weir serve\", or point to yours with WEIR_URL or --data-dir.",
             url));
+  }
   if (response->ok()) return response;
   const std::string said = text_at(Json::parse(response->body, nullptr, false), "error");
   if (response->status == 401) {
@@ -154,9 +159,10 @@ Result<net::Response> Call::exchange(const char* method, const std::string& path
                                           "folder, or run this as a user who can read it.",
                                           key ? url + " refused the API key" : key.error().message));
   }
-  if (said.empty())
+  if (said.empty()) {
     return stop(Exit::failed,
                 fmt::format("{} answered {}\nCheck that WEIR_URL is a Weir daemon.", url, response->status));
+  }
   return stop(response->status == 403   ? Exit::denied
               : response->status == 404 ? Exit::not_found
                                         : Exit::failed,
@@ -166,8 +172,9 @@ Result<net::Response> Call::exchange(const char* method, const std::string& path
 Result<Json> Call::send(const char* method, const std::string& path, const Json& body) {
   const auto response = TRY(exchange(method, path, body));
   Json answer = response.body.empty() ? Json() : Json::parse(response.body, nullptr, false);
-  if (answer.is_discarded())
+  if (answer.is_discarded()) {
     return fail(Errc::failed, "{} did not answer with JSON\nCheck that WEIR_URL is a Weir daemon.", response.url);
+  }
   return answer;
 }
 
@@ -183,9 +190,10 @@ Result<Json> Call::pick(const Json& list, const std::string& wanted, const char*
       const auto is_it = [&](const Json& entry) { return fit(key, text_at(entry, key)); };
       const auto count = std::count_if(list.begin(), list.end(), is_it);
       if (count == 1) return *std::find_if(list.begin(), list.end(), is_it);
-      if (count > 1)
+      if (count > 1) {
         return stop(Exit::usage,
                     fmt::format("\"{}\" fits {} entries\nUse an id from \"weir {} list\".", wanted, count, thing));
+      }
     }
   }
   return stop(Exit::not_found, fmt::format("no {0} \"{1}\"\nSee \"weir {0} list\".", thing, one_line(wanted)));
@@ -246,8 +254,9 @@ bool Call::is_interactive() const { return ::isatty(STDIN_FILENO) != 0 && ::isat
 
 Result<> Call::confirm(const std::string& question) {
   if (has("--yes")) return {};
-  if (!is_interactive())
+  if (!is_interactive()) {
     return stop(Exit::usage, one_line(question) + "\nThere is no terminal to ask on. Add --yes to go ahead.");
+  }
   std::fflush(stdout);
   fmt::print(stderr, "{} [y/N] ", one_line(shown(question)));
   std::string answer;

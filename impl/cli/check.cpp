@@ -32,8 +32,10 @@ Result<std::string> try_route(polling::Pipeline& pipeline, Engine engine) {
   TRY(context.db.read([&](store::Sql& sql) {
     for (const auto& category : store::all_categories(sql)) is_used |= category.mode == engine;
     for (const auto& feed : store::all_sources(sql)) {
-      if (pipeline.rules.current(sql)->engine_of_feed(sql, feed.url) == engine && (site.empty() || feed.failures == 0))
+      if (pipeline.rules.current(sql)->engine_of_feed(sql, feed.url) == engine &&
+          (site.empty() || feed.failures == 0)) {
         site = parse_url(feed.url).value_or(Url{}).origin();
+      }
     }
   }));
   if (way.blocked && !is_used && way.route.is_direct()) return "blocked by the kill switch, and no category uses it";
@@ -51,8 +53,9 @@ Result<std::string> try_route(polling::Pipeline& pipeline, Engine engine) {
                                        .route = {.interface = way.route.interface, .dns = way.route.dns},
                                        .deadline = 3s,
                                        .follow_redirects = false});
-    if (!answer && answer.error().code == Errc::unavailable)
+    if (!answer && answer.error().code == Errc::unavailable) {
       return fail(Errc::unavailable, "the proxy cannot be reached: {}", answer.error().message);
+    }
   }
   return way.via() + " is there; with a feed, a request would be tried too";
 }
@@ -75,8 +78,9 @@ std::vector<Trial> trials_of(Daemon& daemon) {
       {"settings", file.filename(),
        [&] { return exists(file) ? file.string() + " is valid" : "there is none, so the defaults apply"; }},
       {"database", "weir.db", [&] { return try_database(pipeline.context); }}};
-  if (daemon.state.is_remote())
+  if (daemon.state.is_remote()) {
     trials.push_back({"redis", "", [&] { return daemon.state.check().map([] { return std::string("it answers"); }); }});
+  }
   for (const auto& destination : pipeline.outbox.destinations().all()) {
     trials.push_back({"client", destination.name, [&destination] {
                         return destination.client->test().map([&](const std::string& version) {
@@ -85,11 +89,13 @@ std::vector<Trial> trials_of(Daemon& daemon) {
                         });
                       }});
   }
-  for (const Engine engine : engines)
+  for (const Engine engine : engines) {
     trials.push_back(
         {"route", std::string(name_of(engine)), [&pipeline, engine] { return try_route(pipeline, engine); }});
-  for (const auto& indexer : pipeline.context.gateway.all())
+  }
+  for (const auto& indexer : pipeline.context.gateway.all()) {
     trials.push_back({"indexer", indexer->settings().name, [indexer] { return try_indexer(*indexer); }});
+  }
   return trials;
 }
 

@@ -44,17 +44,19 @@ int complain(const std::string& message, Exit status) {
   std::fflush(stdout);
   const Screen screen = Screen::of(2);
   const Strings lines = split_list(mask(message), "\n");
-  for (const std::string& line : lines)
+  for (const std::string& line : lines) {
     fmt::print(stderr, "{}{}\n", &line == lines.data() ? screen.paint({"weir: ", Style::red}) : "", one_line(line));
+  }
   return static_cast<int>(status);
 }
 
 int run_command(const Command& command, Strings words) {
   auto arguments = parse_arguments(command, std::move(words));
-  if (!arguments)
+  if (!arguments) {
     return complain(fmt::format("{}\nUsage: {}\nSee \"weir {} --help\".", arguments.error().message, usage_of(command),
                                 command.path),
                     Exit::usage);
+  }
   if (arguments->contains("--help")) {
     fmt::print("{}", help_for(&command));
     return 0;
@@ -103,12 +105,14 @@ int run(int argc, char** argv) {
   const bool wants_help = !words.empty() && (words[0] == "--help" || words[0] == "-h");
   Strings listing = split_list(group + "list", " ");
   const Command* list = take_command(listing);
-  if (!wants_help && list != nullptr && listing.empty() && (words.empty() || words[0].starts_with('-')))
+  if (!wants_help && list != nullptr && listing.empty() && (words.empty() || words[0].starts_with('-'))) {
     return run_command(*list, std::move(words));
-  if (!wants_help && !words.empty())
+  }
+  if (!wants_help && !words.empty()) {
     return complain(fmt::format("there is no command \"{0}{1}\"\nSee \"weir {0}--help\". Options go after the command.",
                                 group, words[0]),
                     Exit::usage);
+  }
   fmt::print(wants_help ? stdout : stderr, "{}", help_for(command));
   return static_cast<int>(wants_help ? Exit::done : Exit::usage);
 }

@@ -18,8 +18,9 @@ namespace {
 
 Result<config::DataDir> copy_of(const config::DataDir& data, const Path& folder) {
   config::DataDir copy{folder};
-  if (exists(data.vault_key_file()))
+  if (exists(data.vault_key_file())) {
     TRY(write_file(copy.vault_key_file(), TRY(read_file(data.vault_key_file())), 0600));
+  }
   if (exists(data.database())) TRY(store::write_backup(data.database(), {}, copy.database()));
   return copy;
 }

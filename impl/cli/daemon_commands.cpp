@@ -16,8 +16,9 @@ DaemonOptions daemon_options(const Call& call) {
 }
 
 Result<> run_daemon(Call& call) {
-  if (call.has("--search-only") && call.has("--data-dir"))
+  if (call.has("--search-only") && call.has("--data-dir")) {
     return call.stop(Exit::usage, "--search-only excludes --data-dir");
+  }
   return serve(daemon_options(call));
 }
 
@@ -80,16 +81,18 @@ Result<> show_status(Call& call) {
            failing.empty() ? Style::green : Style::red);
   call.say(fmt::format("{}, {}, {}; {} delivered", count("feeds", "feed"), count("rules", "rule"),
                        count("subscriptions", "subscription"), count("delivered", "download")));
-  if (!status.value("rss_enabled", true))
+  if (!status.value("rss_enabled", true)) {
     call.say("Feeds and rules are paused by [rss] enabled = false", Style::yellow);
+  }
   print_section(
       call, "Failing", failing,
       {{"", "kind"}, {"", "name"}, {"", [](const Json& one) { return Cell{text_at(one, "error"), Style::red}; }}});
   Json waiting = Json::array();
   for (const char* place : {"outbox", "review"}) {
-    if (number_at(status, place) > 0)
+    if (number_at(status, place) > 0) {
       waiting.push_back({{"what", fmt::format("{} in {}", count(place, "download"), place)},
                          {"see", fmt::format("see \"weir {}\"", place)}});
+    }
   }
   print_section(call, "Waiting", waiting, {{"", "what"}, {"", "see"}});
   print_section(call, "Due next", status.at("due_next"), {{"", "kind"}, {"", "name"}, {"", "at", Form::when}});
@@ -102,8 +105,9 @@ Result<> show_status(Call& call) {
                                 Style::yellow};
                   }}});
   TRY(call.done(status, ""));
-  if (call.has("--exit-status") && !failing.empty())
+  if (call.has("--exit-status") && !failing.empty()) {
     return fail(Errc::failed, "{}", counted(std::ssize(failing), "problem"));
+  }
   return {};
 }
 

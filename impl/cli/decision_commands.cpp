@@ -53,8 +53,9 @@ Result<> ask_why(Call& call) {
     call.say(fmt::format("Nothing comes from {}: {}", text_at(source, "name"), text_at(source, "error")), Style::red);
   }
   const auto shown = std::ssize(why.at("items"));
-  if (total == 0)
+  if (total == 0) {
     return call.done(why, why.at("failing_sources").empty() ? "Every source works." : "It may have been missed there.");
+  }
   return call.done(why,
                    counted(total, "title") + (shown < total ? fmt::format("; the newest {} are shown", shown) : ""));
 }

@@ -18,11 +18,13 @@ Result<Json> chosen_grabs(Call& call, const char* place) {
 
 // Asks first, unless they were named one by one.
 Result<Json> confirmed_grabs(Call& call, const char* place, const char* verb) {
-  if (!call.has("ID") && !call.has("--all") && !call.has("--rule"))
+  if (!call.has("ID") && !call.has("--all") && !call.has("--rule")) {
     return call.stop(Exit::usage, fmt::format("name ids, or add --rule or --all\nSee \"weir {} list\".", place));
+  }
   Json grabs = TRY(chosen_grabs(call, place));
-  if (!call.has("ID") && !grabs.empty())
+  if (!call.has("ID") && !grabs.empty()) {
     TRY(call.confirm(fmt::format("{} {}?", verb, counted(std::ssize(grabs), "download"))));
+  }
   return grabs;
 }
 
@@ -49,16 +51,18 @@ Result<> list_review(Call& call) {
 template <bool Queues>
 Result<> decide(Call& call) {
   Json ids = Json::array();
-  for (const Json& grab : TRY(confirmed_grabs(call, "review", Queues ? "Queue" : "Dismiss")))
+  for (const Json& grab : TRY(confirmed_grabs(call, "review", Queues ? "Queue" : "Dismiss"))) {
     ids.push_back(grab.at("id"));
+  }
   const Json answer =
       TRY(call.send("POST", Queues ? "/api/v1/review/queue" : "/api/v1/review/dismiss", {{"ids", ids}}));
   return call.done(answer, (Queues ? "Queued " : "Dismissed ") + counted(number_at(answer, "decided"), "download"));
 }
 
 Cell outbox_state(const Json& grab) {
-  if (!text_at(grab, "progress").empty())
+  if (!text_at(grab, "progress").empty()) {
     return {show_progress(number_at(grab, "progress/done"), number_at(grab, "progress/total")), Style::green};
+  }
   return text_at(grab, "reason").empty()
              ? Cell{"on its way"}
              : Cell{text_at(grab, "reason"), number_at(grab, "attempts") > 0 ? Style::red : Style::yellow};
@@ -122,9 +126,10 @@ Result<> test_clients(Call& call) {
              answer ? Style::green : Style::red);
   }
   TRY(call.done(clients, ""));
-  if (failed > 0)
+  if (failed > 0) {
     return fail(Errc::failed, "{} failed\nMend [clients.NAME] in weir.toml, and restart the daemon.",
                 counted(failed, "client"));
+  }
   return {};
 }
 
@@ -164,8 +169,9 @@ Result<> add_key(Call& call) {
   Strings scopes = split_list(call.has("--scope") ? join(call.list("--scope"), ",") : "read", ",");
   for (std::string& scope : scopes) scope.insert(0, scope.starts_with("api:") ? "" : "api:");
   const Json key = TRY(call.send("POST", "/api/v1/keys", {{"name", call.text("NAME")}, {"scopes", scopes}}));
-  if (!call.has("--json"))
+  if (!call.has("--json")) {
     fmt::print(stderr, "The key has {}. It is shown only this once:\n", one_line(text_at(key, "scopes")));
+  }
   return call.done(key, text_at(key, "token"));
 }
 

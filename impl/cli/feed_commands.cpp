@@ -107,8 +107,9 @@ Result<> refresh_feeds(Call& call) {
 Result<Json> articles_of(Call& call, const Json& feeds) {
   Json all = Json::array();
   for (const Json& feed : feeds) {
-    for (Json& article : TRY(call.get(feed_route(feed, call.has("--unread") ? "/articles?unread=1" : "/articles"))))
+    for (Json& article : TRY(call.get(feed_route(feed, call.has("--unread") ? "/articles?unread=1" : "/articles")))) {
       all.push_back(with_article_id(std::move(article), feed));
+    }
   }
   auto& list = all.get_ref<Json::array_t&>();
   std::stable_sort(list.begin(), list.end(), [](const Json& a, const Json& b) { return b.at("date") < a.at("date"); });
@@ -130,8 +131,9 @@ Result<> list_articles(Call& call) {
 Result<Json> find_articles(Call& call) {
   const Json all = TRY(articles_of(call, TRY(find_feeds(call, call.list("--feed")))));
   Json found = Json::array();
-  for (const auto& wanted : call.list("ARTICLE"))
+  for (const auto& wanted : call.list("ARTICLE")) {
     found.push_back(TRY(call.pick(all, wanted, "article", {"id", "guid", "title"})));
+  }
   return found;
 }
 
@@ -155,8 +157,9 @@ Result<> mark_read(Call& call) {
   const Json targets = TRY(call.has("ARTICLE") ? find_articles(call) : find_feeds(call, call.list("--feed")));
   std::int64_t unread = 0;
   for (const Json& feed : targets) unread += number_at(feed, "unread");
-  if (unread > 0)
+  if (unread > 0) {
     TRY(call.confirm(fmt::format("Mark {} read, so that no rule takes them?", counted(unread, "article"))));
+  }
   std::int64_t marked = 0;
   for (const Json& target : targets) {
     const auto route = "/api/rss/feeds/" + text_at(target, call.has("ARTICLE") ? "feed_id" : "id") + "/read";

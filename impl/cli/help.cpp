@@ -25,8 +25,9 @@ Fields members_of(const Command* group) {
   Fields members;
   for (const Command& command : all_commands()) {
     const std::string_view path = command.path;
-    if (path.starts_with(prefix) && path.find(' ', prefix.size()) == std::string_view::npos)
+    if (path.starts_with(prefix) && path.find(' ', prefix.size()) == std::string_view::npos) {
       members.emplace_back(path.substr(prefix.size()), command.summary);
+    }
   }
   return members;
 }
@@ -112,8 +113,9 @@ Strings names_for(Call& call, const Option& option) {
   const auto list = lists.find(lower(replace_all(option.key(), "--", "")));
   Strings names;
   if (list == lists.end()) return names;
-  for (const Json& entry : call.get(list->second.first).value_or(Json()))
+  for (const Json& entry : call.get(list->second.first).value_or(Json())) {
     names.push_back(text_at(entry, list->second.second));
+  }
   return names;
 }
 

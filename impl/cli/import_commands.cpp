@@ -83,9 +83,11 @@ Result<> import_rules(Call& call, const Profile& profile, Json& report) {
                            : "wants " + counted(static_cast<std::int64_t>(adopted.unread_wanted), "unread article");
     Json line = report_line("rule", name, exists, exists ? "Weir has a rule of this name" : wants);
     const auto category = find_field(profile.categories, text_at(adopted.document, "assignedCategory"));
-    if (!profile.uses_category_paths && !category.value_or("").empty() && text_at(adopted.document, "savePath").empty())
+    if (!profile.uses_category_paths && !category.value_or("").empty() &&
+        text_at(adopted.document, "savePath").empty()) {
       adopted.changes.push_back(fmt::format(
           "downloads go to the category's {}, which qBittorrent used only under automatic management", *category));
+    }
     line["changes"] = adopted.changes;
     if (adopted.document.is_null()) mark_skipped(line, "Weir refuses it, and it matched nothing in qBittorrent");
     import_one(call, std::move(line), "PUT", "/api/rss/rules/" + percent_encode(name), adopted.document, report);

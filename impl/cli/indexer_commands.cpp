@@ -86,13 +86,15 @@ Result<> search_indexers(Call& call) {
 
 Result<> grab_hits(Call& call) {
   const Json hits = Json::parse(read_file(TRY(last_search_file())).value_or(""), nullptr, false);
-  if (!hits.is_array())
+  if (!hits.is_array()) {
     return fail(Errc::conflict, "there is no search to grab from\nRun \"weir search WORDS\" first.");
+  }
   Json body = TRY(call.body());
   for (const auto& number : call.list("NUMBER")) {
     const auto at = parse_number<std::size_t>(number).value_or(0);
-    if (at < 1 || at > hits.size())
+    if (at < 1 || at > hits.size()) {
       return call.stop(Exit::not_found, fmt::format("no hit {}: the last search has {}", number, hits.size()));
+    }
     Json& item = body["items"].emplace_back();
     for (const char* key : {"indexer_id", "download", "title", "magnet"}) {
       if (hits[at - 1].contains(key)) item[key] = hits[at - 1].at(key);

@@ -31,9 +31,10 @@ Result<net::Response> fetch_like_daemon(const InspectOptions& options) {
 }
 
 Result<feed::Document> load_document(const InspectOptions& options) {
-  if (!is_http_url(options.source))
+  if (!is_http_url(options.source)) {
     return feed::read_document(
         TRY(read_file(options.source == "-" ? "/dev/stdin" : options.source, feed::max_document_bytes)));
+  }
   const auto response = TRY(fetch_like_daemon(options));
   return feed::read_document(response.body, {response.url, response.header("Content-Type")});
 }
@@ -48,14 +49,16 @@ api::Json inspected_item(const feed::Item& item) {
 }
 
 void print_caps(const feed::Caps& caps, bool as_json) {
-  if (as_json)
+  if (as_json) {
     return fmt::print(
         "{}\n",
         api::dump(
             {{"kind", "caps"}, {"title", caps.title}, {"items", api::Json::array()}, {"searches", caps.searches}}));
+  }
   fmt::print("An indexer's capabilities, with {} categories\n", caps.categories.size());
-  for (const auto& [function, parameters] : caps.searches)
+  for (const auto& [function, parameters] : caps.searches) {
     fmt::print("  {:<10} {}\n", function, one_line(join(parameters, ", ")));
+  }
 }
 
 Result<> inspect_feed(Call& call) {

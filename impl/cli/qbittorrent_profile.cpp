@@ -14,11 +14,13 @@ constexpr std::size_t largest_profile_part = 1 << 30;
 
 // `preferences` has the names of the web API.
 Result<Profile> complete_profile(Profile profile, const Json& rules, const Json& categories, const Json& preferences) {
-  if (!rules.is_object() || !categories.is_object())
+  if (!rules.is_object() || !categories.is_object()) {
     return fail(Errc::invalid, "qBittorrent's rules or categories are not a JSON object");
+  }
   profile.rules = rules;
-  for (const auto& [name, category] : categories.items())
+  for (const auto& [name, category] : categories.items()) {
     profile.categories.emplace_back(name, text_at(category, category.contains("savePath") ? "savePath" : "save_path"));
+  }
   profile.uses_category_paths = text_at(preferences, "auto_tmm_enabled") == "yes";
   const auto most_articles = number_at(preferences, "rss_max_articles_per_feed");
   const auto minutes = std::min<std::int64_t>(number_at(preferences, "rss_refresh_interval"), INT32_MAX);
@@ -71,20 +73,22 @@ Result<Profile> read_profile(const Path& folder, const Path& articles) {
   // As --profile, a container, a home folder and Windows lay them out.
   const auto config =
       first_with(folder, {"", "qBittorrent/config", "config", "qBittorrent", ".config/qBittorrent"}, "rss/feeds.json");
-  if (!config)
+  if (!config) {
     return fail(Errc::invalid,
                 "there is no rss/feeds.json in {}\nName qBittorrent's --profile folder, or ~/.config/qBittorrent.",
                 folder.string());
+  }
   const auto data =
       first_with(*config,
                  {"", "../data", "../data/qBittorrent", "../../.local/share/qBittorrent",
                   "../../.local/share/data/qBittorrent", "../../data/qBittorrent", "../../Local/qBittorrent"},
                  "rss/articles");
   const Path flags = articles.empty() && data ? *data / "rss/articles" : articles;
-  if (!std::filesystem::is_directory(flags))
+  if (!std::filesystem::is_directory(flags)) {
     return fail(Errc::invalid,
                 "qBittorrent's read flags were not found, and without them old articles would be downloaded "
                 "again\nName its rss/articles folder with --articles.");
+  }
   Profile profile{.tree = TRY(imports::read_tree(TRY(json_in(*config / "rss/feeds.json", {}))))};
   for (imports::Feed& feed : profile.tree.feeds) {
     std::erase_if(feed.uid, [](unsigned char c) { return std::isxdigit(c) == 0; });
@@ -114,9 +118,10 @@ Result<Profile> fetch_profile(std::string url, const std::string& username, cons
   const auto get = [&](const std::string& route) -> Result<Json> {
     const auto answer = TRY(fetcher.fetch(
         {.url = url + route, .headers = {{"Cookie", cookie}}, .deadline = 5min, .max_bytes = largest_profile_part}));
-    if (answer.status == 401 || answer.status == 403)
+    if (answer.status == 401 || answer.status == 403) {
       return fail(Errc::invalid,
                   "qBittorrent refused the login\nCheck --username, and type the password with --password -.");
+    }
     if (!answer.ok()) return fail(Errc::failed, "{} answered {}", url + route, answer.status);
     return api::parse_json(answer.body, "the answer of " + url + route);
   };

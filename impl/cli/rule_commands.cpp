@@ -31,12 +31,14 @@ Result<> list_rules(Call& call) {
 Result<> show_rule(Call& call) {
   const Json rule = TRY(find_rule(call, call.text("RULE")));
   Strings feeds = rule.at("affectedFeeds");
-  for (const Json& feed : TRY(find_feeds(call, {})))
+  for (const Json& feed : TRY(find_feeds(call, {}))) {
     std::ranges::replace(feeds, text_at(feed, "url"), text_at(feed, "path"));
+  }
   Columns fields{{"rule", "name"}, {"feeds", [&](const Json&) { return Cell{join(feeds, ", ")}; }}};
   for (const Option& option : rule_options()) {
-    if (option.field != nullptr && option.value != Value::secret && rule.contains(Json::json_pointer(option.field)))
+    if (option.field != nullptr && option.value != Value::secret && rule.contains(Json::json_pointer(option.field))) {
       fields.emplace_back(option.name + 2, option.field + 1);
+    }
   }
   fields.insert(fields.end(), {{"last match", "lastMatch", Form::when}, {"episodes had", "previouslyMatchedEpisodes"}});
   return call.details(rule, fields);
@@ -61,14 +63,16 @@ Result<> save_rule(Call& call, const Json& stored, const char* verb) {
   Json rule = TRY(edited_rule(call, stored));
   const auto taken =
       rule.value("enabled", true) ? std::ssize(TRY(call.send("POST", "/api/v1/replay", rule)).at("on_save")) : 0;
-  if (taken > most_unasked && call.is_interactive())
+  if (taken > most_unasked && call.is_interactive()) {
     TRY(call.confirm(fmt::format("This rule takes {} that the feeds hold now. Save it?", counted(taken, "article"))));
+  }
   for (const char* history : {"lastMatch", "previouslyMatchedEpisodes"}) {  // it may have grown since it was read
     if (rule.value(history, Json()) == stored.value(history, Json())) rule.erase(history);
   }
   const Json saved = TRY(call.send("PUT", rule_route(stored), rule));
-  if (!saved.value("enabled", true))
+  if (!saved.value("enabled", true)) {
     return call.done(saved, fmt::format("{} rule {}, switched off", verb, text_at(saved, "name")));
+  }
   TRY(call.done(
       saved,
       fmt::format("{} rule {}: it watches {} and wants {} now", verb, text_at(saved, "name"),
@@ -83,11 +87,13 @@ Result<> add_rule(Call& call) {
   const std::string name(trim(call.text("NAME")));
   if (name.empty()) return call.stop(Exit::usage, "a rule needs a name");
   for (const Json& rule : TRY(call.get("/api/rss/rules"))) {
-    if (text_at(rule, "name") == name)
+    if (text_at(rule, "name") == name) {
       return fail(Errc::conflict, "a rule named \"{}\" exists\nChange it with \"weir rule edit\".", name);
+    }
   }
-  if (TRY(find_feeds(call, {})).empty())
+  if (TRY(find_feeds(call, {})).empty()) {
     return fail(Errc::conflict, "there is no feed to watch\nAdd one first with \"weir feed add URL\".");
+  }
   return save_rule(call, {{"name", name}}, "Added");
 }
 

@@ -105,8 +105,9 @@ Result<> show_sub(Call& call) {
                  {"has a key", "has_secret"}};
   for (const Option& option : sub_options()) {
     const std::string value = option.field == nullptr ? "" : text_at(sub, option.field + 1);
-    if (!value.empty() && value != "no")
+    if (!value.empty() && value != "no") {
       fields.emplace_back(option.name + 2, option.field + 1, option.value == Value::span ? Form::span : Form::text);
+    }
   }
   return call.details(sub, fields);
 }
@@ -218,9 +219,10 @@ Result<> requeue_items(Call& call) {
   Json body = TRY(call.body());
   for (const auto& wanted : call.list("ITEM")) {
     const auto item = call.pick(items, wanted, "item", {"short_id", "id", "title"});
-    if (!item)
+    if (!item) {
       return fail(Errc::not_found, "\"{}\" is not one item of {}\nSee \"weir sub items\".", wanted,
                   text_at(sub, "name"));
+    }
     body["item_ids"].push_back(item->at("id"));
   }
   const Json answer = TRY(call.send("POST", sub_route(sub, "/items/requeue"), body));

@@ -23,7 +23,7 @@ std::pair<std::size_t, std::size_t> measure(std::string_view text, std::size_t m
   std::size_t width = 0;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
     UChar32 character = 0;
-    U8_NEXT(bytes, end, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's own macro
+    U8_NEXT(bytes, end, text.size(), character);
     if ((U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
     const auto kind = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
     const std::size_t own = kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;

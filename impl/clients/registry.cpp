@@ -21,8 +21,9 @@ Result<std::unique_ptr<Client>> make_client(const config::ClientSettings& settin
     return fail(Errc::invalid, "the type \"{}\" is none of qbittorrent, transmission, nzbget, sabnzbd and folder",
                 settings.type);
   }
-  if (!is_http_url(settings.url))
+  if (!is_http_url(settings.url)) {
     return fail(Errc::invalid, "{} needs a url that starts with http:// or https://", settings.type);
+  }
   if (settings.type == "sabnzbd" && settings.api_key.empty()) return fail(Errc::invalid, "sabnzbd needs an api_key");
   return maker->second(settings, fetcher);
 }

@@ -76,8 +76,9 @@ Result<Settings> load_settings(const Path& file, bool was_asked_for) {
   const auto text = was_asked_for || is_there(file) ? TRY(read_file(file)) : "";
   Settings settings = TRY(parse_settings(decode_text_file(text), file.string()));
   if (const auto proxy = environment("TYPHON_ANNOUNCE_PROXY")) {
-    if (const auto usable = check_proxy(*proxy); !usable)
+    if (const auto usable = check_proxy(*proxy); !usable) {
       return fail(Errc::invalid, "TYPHON_ANNOUNCE_PROXY {}", usable.error().message);
+    }
     settings.fallback_proxy = *proxy;
   }
   return settings;

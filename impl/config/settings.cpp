@@ -192,8 +192,9 @@ Fields read_site(Section& site) {
     for (const auto& pair : split_list(cookie, ";")) register_secret(pair.substr(pair.find('=') + 1));
     headers.emplace_back("Cookie", cookie);
   }
-  if (const auto bearer = site.secret("bearer"); !bearer.empty())
+  if (const auto bearer = site.secret("bearer"); !bearer.empty()) {
     headers.emplace_back("Authorization", "Bearer " + bearer);
+  }
   if (const auto agent = site.line("user_agent"); !agent.empty()) headers.emplace_back("User-Agent", agent);
   site.section("headers", [&](Section& own) {
     for (const auto& name : own.keys()) {

@@ -44,8 +44,8 @@ class FileSink final : public net::Sink {
         parse_number(resumes ? range.substr(range.rfind('/') + 1) : head.header("Content-Length")).value_or(0);
     version_ = fmt::format("{} {} {}", total, head.header("ETag"), head.header("Last-Modified"));
     media_type = lower(head.header("Content-Type"));
-    if (resumes && !(range.starts_with(fmt::format("bytes {}-", request_.resume_from)) &&
-                     (request_.resume_from == 0 || version_ == retrieval_.recipe.staged_version))) {
+    const bool is_same_file = request_.resume_from == 0 || version_ == retrieval_.recipe.staged_version;
+    if (resumes && (!is_same_file || !range.starts_with(fmt::format("bytes {}-", request_.resume_from)))) {
       must_restart = true;
       return fail(Errc::failed, "sent another part than was asked for");
     }
@@ -69,8 +69,9 @@ class FileSink final : public net::Sink {
     if (file_) return {};
     path_ = TRY(retrieval_.begin_staging(version_));
     file_.emplace(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666));
-    if (file_->get() < 0 || ::ftruncate(file_->get(), retrieval_.transfer.done) != 0)
+    if (file_->get() < 0 || ::ftruncate(file_->get(), retrieval_.transfer.done) != 0) {
       return fail_with_errno("write", path_);
+    }
     return append(std::exchange(held, {}));
   }
 
@@ -169,8 +170,9 @@ Result<payload::Payload> Retrieval::file(net::Request request, bool may_be_paylo
   if (may_be_payload && !sink.held.empty()) {
     auto read = payload::read_file(sink.held);
     if (read) return read;
-    if (names_a_payload("", sink.media_type))
+    if (names_a_payload("", sink.media_type)) {
       return fail(Errc::failed, "{} {}", mask_url(request.url), read.error().message);
+    }
     if (sink.media_type.starts_with("text/html") && !extension.starts_with(".htm") &&
         !recipe.media_type.starts_with("text/html")) {
       return fail(Errc::failed, "{} is not a file: an HTML page came back", mask_url(request.url));

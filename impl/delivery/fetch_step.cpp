@@ -24,8 +24,9 @@ void follow_links(Journal& journal, store::Grab grab, const Links& links) {
 }
 
 void record_fetch(Journal& journal, store::Grab grab, const Result<Retrieved>& fetched, bool made_progress) {
-  if (fetched && std::holds_alternative<payload::Payload>(*fetched))
+  if (fetched && std::holds_alternative<payload::Payload>(*fetched)) {
     return journal.accept_payload(grab, std::get<payload::Payload>(*fetched));
+  }
   if (grab.state != store::GrabState::queued) return;
   if (fetched) return follow_links(journal, grab, std::get<Links>(*fetched));
   const Error& error = fetched.error();

@@ -51,15 +51,17 @@ class Shipment {
     for (Parcel& parcel : parcels_) {
       if (parcel.outcome || outage_ || stop_.stop_requested()) continue;
       stage(parcel);
-      if (parcel.outcome && !*parcel.outcome && parcel.outcome->error().code == Errc::unavailable)
+      if (parcel.outcome && !*parcel.outcome && parcel.outcome->error().code == Errc::unavailable) {
         outage_ = parcel.outcome->error();
+      }
     }
   }
 
   Result<> add_all() {
     for_each_open([&](Parcel& parcel) {
-      if (const auto prepared = to_.client->prepare(parcel.handover); !prepared)
+      if (const auto prepared = to_.client->prepare(parcel.handover); !prepared) {
         parcel.outcome = fail(prepared.error());
+      }
     });
     sync_client();
     TRY(commit_intents());
@@ -117,8 +119,9 @@ class Shipment {
   void record(Journal& journal, const Parcel& parcel) const {
     auto grab = store::find_grab(journal.sql, parcel.grab.id);
     if (!grab || grab->is_settled()) return;
-    if (parcel.outcome && *parcel.outcome)
+    if (parcel.outcome && *parcel.outcome) {
       return journal.settle_delivered(*grab, **parcel.outcome == clients::Receipt::already_there);
+    }
     if (!parcel.may_be_added) journal.withdraw_intent(*grab);
     if (!parcel.outcome || stop_.stop_requested() || grab->state != store::GrabState::queued) return;
     const Error& error = parcel.outcome->error();

@@ -72,8 +72,9 @@ void Notifier::tell(Notice notice) {
              fmt::format("{}: {} ({})", lower(wording_of(notice.kind).heading), notice.subject, notice.detail));
   if (context_.settings.webhook.url.empty()) return;
   const std::lock_guard lock(mutex_);
-  if (waiting_.size() < most_waiting)
+  if (waiting_.size() < most_waiting) {
     waiting_.push_back(webhook_request(context_.settings.webhook, notice, context_.clock.now()));
+  }
   ticker_.wake();
 }
 

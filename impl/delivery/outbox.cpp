@@ -49,8 +49,9 @@ Result<> Outbox::start() {
   TRY(context_.db.write([](store::Sql& sql) {
     store::retry_grabs(sql, std::nullopt);  // a restart often follows a mended setting
     for (const Grab& grab : store::grabs_in(sql, GrabState::queued)) {
-      if (grab.is_manual() && grab.client.empty())
+      if (grab.is_manual() && grab.client.empty()) {
         store::remove_grab(sql, grab.id);  // its caller was told that it failed
+      }
     }
   }));
   ticker_.start([this] { return turn(); });
@@ -76,8 +77,9 @@ Outbox::Waiting Outbox::waiting_grabs(store::Sql& sql) const {
                         : grab.is_download ? LaneId::download
                                            : LaneId::fetch,
                 .name = grab.kind ? grab.client : host_of(grab.link)};
-    if (grab.kind && lane.name.empty())
+    if (grab.kind && lane.name.empty()) {
       lane.name = destinations_.pick(engine_of[grab.options.category], *grab.kind).name;
+    }
     waiting.emplace_back(std::move(lane), std::move(grab));
   }
   std::ranges::stable_sort(waiting, std::greater(), [](const auto& entry) {
@@ -175,8 +177,9 @@ void Outbox::watch_for_stuck(const Waiting& waiting) {
 void Outbox::announce(const Effects& effects) {
   for (const Grab& grab : effects.abandoned) {
     const auto* destination = destinations_.find(grab.client);
-    if (destination != nullptr)
+    if (destination != nullptr) {
       destination->client->discard({.key = grab.key, .options = {.save_path = grab.client_path}});
+    }
   }
   for (const Notice& notice : effects.notices) notifier_.tell(notice);
   for (const auto& attempt : effects.attempts) {

@@ -57,9 +57,10 @@ Result<Retrieved> Retrieval::link_or_mirror(bool allows_ftp) {
   for (const std::string& mirror : Strings(recipe.mirrors)) {
     if (got || transfer.stop.stop_requested()) break;
     const std::string earlier = got.error().message;
-    if (got = from(mirror); !got)
+    if (got = from(mirror); !got) {
       got = fail(got.error().code == Errc::conflict ? Errc::conflict : Errc::failed, "{}; {}", earlier,
                  got.error().message);
+    }
   }
   return TRY(std::move(got));
 }

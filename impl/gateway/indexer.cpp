@@ -112,8 +112,9 @@ Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
   // Many indexers that search well have no working details.
   const bool is_details = find_field(query, "t") == "details";
   if (is_details && response.status == 404) return fail(Fault(Reason::refused, fault.message, {}, no_such_item));
-  if (fault.reason != Reason::failed || (is_details && response.ok()) || services_.fetcher.is_stopping())
+  if (fault.reason != Reason::failed || (is_details && response.ok()) || services_.fetcher.is_stopping()) {
     return fail(fault);
+  }
   const Seconds asked_for = response.retry_after(services_.clock.now()).value_or(0s);
   Fault paused = account_.back_off(fault.message, std::max(penalty_for(services_.clock.instant() - start), asked_for));
   paused.code = fault.code;

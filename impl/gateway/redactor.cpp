@@ -34,8 +34,9 @@ Redactor::Redactor(const std::string& key) {
 }
 
 std::string Redactor::seal(std::string url) const {
-  for (std::size_t at = 0; at < spellings_.size(); ++at)
+  for (std::size_t at = 0; at < spellings_.size(); ++at) {
     url = replace_all(std::move(url), spellings_[at], key_marks[at]);
+  }
   return url;
 }
 

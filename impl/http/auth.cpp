@@ -51,8 +51,9 @@ Auth::Access Auth::check(const Request& request) {
   if (std::ranges::any_of(presented_keys(request), [&](auto key) { return is_key(key); })) return Access::granted;
   const std::lock_guard lock(mutex_);
   const auto session = sessions_.find(session_hash(request));
-  if (session == sessions_.end() || clock_.instant() - session->second > session_idle_life)
+  if (session == sessions_.end() || clock_.instant() - session->second > session_idle_life) {
     return Access::no_credentials;
+  }
   if (request.method != "GET" && is_cross_site(request)) return Access::cross_site;
   session->second = clock_.instant();
   return Access::granted;

@@ -29,8 +29,9 @@ std::optional<std::string> header_parameter(std::string_view header, std::string
 Result<> read_part(std::string_view part, Form& form) {
   const auto blank_line = part.find("\r\n\r\n");
   if (blank_line == std::string_view::npos) return fail(Errc::invalid, "a part of the multipart body has no headers");
-  if (blank_line > most_part_header_bytes)
+  if (blank_line > most_part_header_bytes) {
     return fail(Errc::invalid, "a part of the multipart body has over 8 KiB of headers");
+  }
   const auto contents = part.substr(blank_line + 4);
   for (const auto line : split(part.substr(0, blank_line), '\n')) {
     if (!istarts_with(line, "Content-Disposition:")) continue;
@@ -46,12 +47,14 @@ Result<> read_part(std::string_view part, Form& form) {
 
 // RFC 7578.
 Result<> read_multipart(std::string_view body, const std::string& boundary, Form& form) {
-  if (boundary.size() > longest_boundary)
+  if (boundary.size() > longest_boundary) {
     return fail(Errc::invalid, "the multipart boundary is longer than {} bytes", longest_boundary);
+  }
   const std::string delimiter = "\r\n--" + boundary;
   const auto first = body.find(delimiter.substr(2));
-  if (boundary.empty() || first == std::string_view::npos)
+  if (boundary.empty() || first == std::string_view::npos) {
     return fail(Errc::invalid, "the multipart body lacks its boundary");
+  }
   body.remove_prefix(first + delimiter.size() - 2);
   for (std::ptrdiff_t parts = 0; !body.starts_with("--"); ++parts) {
     if (parts == most_parameters) return too_many_parameters();

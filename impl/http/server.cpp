@@ -78,7 +78,7 @@ class Session : public std::enable_shared_from_this<Session> {
   Session(Server::State& server, Socket socket) : server_(server), socket_(std::move(socket)), timer_(server.io) {
     error_code ignored;
     peer_ = socket_.remote_endpoint(ignored).address().to_string();
-    socket_.set_option(tcp::no_delay(true), ignored);
+    std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
     ++server_.connections;
   }
   Session(const Session&) = delete;
@@ -92,7 +92,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void evict() {
     stop_receiving();
     error_code ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
   }
 
   void receive() {
@@ -121,7 +121,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void close_after(Seconds time) {
     timer_.expires_after(time);
     timer_.async_wait([weak = weak_from_this()](error_code error) {
-      if (const auto self = weak.lock(); self && !error) self->socket_.close(error);
+      if (const auto self = weak.lock(); self && !error) std::ignore = self->socket_.close(error);
     });
   }
 
@@ -130,8 +130,9 @@ class Session : public std::enable_shared_from_this<Session> {
         error == wire::error::end_of_stream || error.category() != make_error_code(wire::error{}).category();
     if (is_gone) return;
     if (error == wire::error::body_limit) return answer_early(refuse(413, "the request body is larger than 16 MiB"));
-    if (error == wire::error::header_limit)
+    if (error == wire::error::header_limit) {
       return answer_early(refuse(431, "the request headers are larger than 32 KiB"));
+    }
     answer_early(refuse(400, "the request is not valid HTTP"));
   }
 
@@ -141,12 +142,13 @@ class Session : public std::enable_shared_from_this<Session> {
     if (parser_->content_length().value_or(most_body_bytes) > small_body_bytes) {
       Request head = take_request();
       const Endpoint& endpoint = server_.router.route(head);
-      if (auto response = endpoint.quick ? guarded(endpoint.quick, head) : std::nullopt)
+      if (auto response = endpoint.quick ? guarded(endpoint.quick, head) : std::nullopt) {
         return answer_early(*std::move(response));
+      }
     }
     if (iequals(parser_->get()[wire::field::expect], "100-continue")) {
       error_code ignored;
-      socket_.non_blocking(true, ignored);
+      std::ignore = socket_.non_blocking(true, ignored);
       socket_.write_some(asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), ignored);
     }
     continue_body();
@@ -157,8 +159,9 @@ class Session : public std::enable_shared_from_this<Session> {
     const std::size_t size = parser_->content_length().value_or(parser_->get().body().size());
     if (size > small_body_bytes) {
       server_.body_bytes += size - std::exchange(body_bytes_, size);
-      if (server_.body_bytes > most_body_bytes_in_all)
+      if (server_.body_bytes > most_body_bytes_in_all) {
         return answer_early(refuse(503, "too many large requests at once"));
+      }
       buffer_.reserve(64 << 10);  // or each read would be of a few hundred bytes
     }
     wire::async_read_some(socket_, buffer_, *parser_, then(&Session::continue_body));
@@ -189,8 +192,9 @@ class Session : public std::enable_shared_from_this<Session> {
     ++server_.answers_owed;
     Request request = take_request();
     const Endpoint& endpoint = server_.router.route(request);
-    if (auto response = endpoint.quick ? guarded(endpoint.quick, request) : std::nullopt)
+    if (auto response = endpoint.quick ? guarded(endpoint.quick, request) : std::nullopt) {
       return send(*std::move(response));
+    }
     if (server_.running_handlers == most_running_handlers) return send(refuse(503, "too many requests at once"));
     ++server_.running_handlers;
     timer_.cancel();
@@ -233,7 +237,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
   void close() {
     error_code ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
     close_after(time_to_drain);
     drain();
   }

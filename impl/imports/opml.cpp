@@ -54,8 +54,9 @@ std::string write_opml(const Tree& tree) {
     for (const std::string& name : split_list(path, "\\")) {
       pugi::xml_node parent = outlines[so_far];
       so_far += '\\' + name;
-      if (!outlines.contains(so_far))
+      if (!outlines.contains(so_far)) {
         (outlines[so_far] = parent.append_child("outline")).append_attribute("text") = one_line(name).c_str();
+      }
     }
     return outlines[so_far];
   };

@@ -76,8 +76,9 @@ void compare_taking(const judge::Rule& rule, const Json& document, Findings& fin
   findings.note(rule.ignore_days > 0, "ignoreDays counts from the download here, not from the article's date");
   const Json& params = member_of(document, "torrentParams");
   Strings dropped;
-  if (!member_of(document, "torrentContentLayout").is_null() || !member_of(params, "content_layout").is_null())
+  if (!member_of(document, "torrentContentLayout").is_null() || !member_of(params, "content_layout").is_null()) {
     dropped.emplace_back("the content layout");
+  }
   for (const char* key :
        {"download_limit", "upload_limit", "ratio_limit", "seeding_time_limit", "inactive_seeding_time_limit"}) {
     if (member_of(params, key).is_number() && member_of(params, key) >= 0) dropped.emplace_back(key);
@@ -97,8 +98,9 @@ Result<> check_rule(const Json& document) {
 void respell(Json& document, Findings& findings) {
   const std::string filter = text_member(document, "episodeFilter");
   const auto zeros = filter.find_first_not_of('0');
-  if (zeros > 0 && zeros != std::string::npos && filter[zeros] == 'x')
+  if (zeros > 0 && zeros != std::string::npos && filter[zeros] == 'x') {
     document["episodeFilter"] = "S00E" + filter.substr(zeros + 1);
+  }
   const std::string excluded = text_member(document, "mustNotContain");
   if (member_of(document, "useRegex") != true || check_rule({{"useRegex", true}, {"mustNotContain", excluded}})) return;
   findings.note(
@@ -113,8 +115,9 @@ std::size_t count_wanted(judge::RuleDocument adopted, const Tree& tree) {
     if (!adopted.rule.enabled || std::ranges::count(adopted.rule.feeds, feed.url) == 0) continue;
     for (const auto& [entry, read] : feed.articles) {
       if (read || compiled->check_title(entry.title) ||
-          judge::check_history(adopted.rule, adopted.history, entry.title, entry.published.value_or(Time())))
+          judge::check_history(adopted.rule, adopted.history, entry.title, entry.published.value_or(Time()))) {
         continue;
+      }
       links.insert(entry.download_url);
       judge::remember(adopted.rule, adopted.history, entry.title, 0);
     }

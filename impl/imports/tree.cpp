@@ -54,8 +54,9 @@ Result<Feed> read_feed(const Json& object) {
             .url = std::string(trim(text_member(object, "url"))),
             .uid = text_member(object, "uid"),
             .has_dropped_older = member_of(object, "hasDroppedOlder") == true};
-  if (const Json& seconds = member_of(object, "refreshInterval"); seconds.is_number_integer() && seconds > 0)
+  if (const Json& seconds = member_of(object, "refreshInterval"); seconds.is_number_integer() && seconds > 0) {
     feed.interval = Seconds(seconds);
+  }
   if (!member_of(object, "articles").is_null()) feed.articles = TRY(read_articles(object.at("articles")));
   return feed;
 }

@@ -22,9 +22,10 @@ Rejection beaten_by(const Rule& rule, const Copy& copy, const Copy& had) {
   const auto& [qualities, wait, cutoff] = rule.preference;
   const auto got = "another copy of " + had.title;
   if (qualities.empty()) return {"smartFilter", "an episode that was not taken yet", got};
-  if (copy.rank >= had.rank)
+  if (copy.rank >= had.rank) {
     return {"qualities", had.waits_until ? "a better copy than the one that waits" : "a better copy than the one taken",
             got};
+  }
   return {"upgradeUntil", cutoff ? "no upgrade once the rule has " + qualities[*cutoff].text : "no upgrades", got};
 }
 
@@ -38,8 +39,9 @@ release::Name name_for(const Rule& rule, std::string_view title) {
   const bool is_counted = name.season && (name.season != season || name.absolute.front() + offset < 1);
   name.season = name.season.value_or(season);
   for (const int number : name.absolute) {
-    if (is_counted || number + offset >= std::min(number, 1))
+    if (is_counted || number + offset >= std::min(number, 1)) {
       name.episodes.push_back(number + (is_counted ? 0 : offset));
+    }
   }
   return name;
 }

@@ -135,8 +135,9 @@ std::optional<Rejection> check_description(const ItemFilter& filter, std::string
 }
 
 std::optional<Rejection> check_lists(const ItemFilter& filter, std::string_view title, KeyStyle style) {
-  if (filter.resolutions.empty() && filter.sources.empty() && filter.groups.empty() && filter.excluded_groups.empty())
+  if (filter.resolutions.empty() && filter.sources.empty() && filter.groups.empty() && filter.excluded_groups.empty()) {
     return {};
+  }
   const release::Name name = release::parse_name(title);
   const auto is_on = [](const Strings& list, const std::string& got) {
     return std::ranges::any_of(list, [&](const std::string& one) { return fold_case(one) == fold_case(got); });
@@ -146,8 +147,9 @@ std::optional<Rejection> check_lists(const ItemFilter& filter, std::string_view 
        {"sources", spelled(filter.sources), std::string(release::name_of(name.source))},
        {"groups", filter.groups, name.group}}};
   for (const auto& [key, wanted, got] : lists) {
-    if (!wanted.empty() && !is_on(wanted, got))
+    if (!wanted.empty() && !is_on(wanted, got)) {
       return Rejection{key, join(wanted, " or "), got.empty() ? "none named" : got};
+    }
   }
   if (!is_on(filter.excluded_groups, name.group)) return std::nullopt;
   return Rejection{key_in(style, "excluded_groups"), "none of " + join(filter.excluded_groups, ", "), name.group};

@@ -60,8 +60,9 @@ Result<std::shared_ptr<const CompiledRule>> CompiledRule::compile(Rule rule) {
   compiled->must_not_contain_ =
       TRY(compile_filter("mustNotContain", rule.must_not_contain, rule.use_regex, BlankAlternative::nothing));
   auto episodes = EpisodeFilter::parse(rule.episode_filter);
-  if (!episodes)
+  if (!episodes) {
     return fail(Errc::invalid, "episodeFilter is not a valid episode filter: {}", episodes.error().message);
+  }
   compiled->episodes_ = std::move(*episodes);
   compiled->rule_ = std::move(rule);
   return compiled;
@@ -148,8 +149,9 @@ void remember(const Rule& rule, History& history, std::string_view title, std::i
 
 AddOptions options_for(const Rule& rule, std::string_view title) {
   AddOptions options = rule.add;
-  if (options.save_path.find('{') != std::string::npos)
+  if (options.save_path.find('{') != std::string::npos) {
     options.save_path = fill_save_path(options.save_path, name_for(rule, title));
+  }
   return options;
 }
 

@@ -81,10 +81,12 @@ Result<Preference> read_preference(const Json& document) {
     if (iequals(quality->text, cutoff)) preference.upgrade_until = preference.qualities.size();
     preference.qualities.push_back(*quality);
   }
-  if (!cutoff.empty() && !preference.upgrade_until)
+  if (!cutoff.empty() && !preference.upgrade_until) {
     return fail(Errc::invalid, "upgradeUntil must be one of the rule's qualities, or null");
-  if (preference.wait > 0min && texts.empty())
+  }
+  if (preference.wait > 0min && texts.empty()) {
     return fail(Errc::invalid, "qualityWaitMinutes needs qualities, to tell which copy is better");
+  }
   return preference;
 }
 

@@ -60,7 +60,8 @@ std::size_t keep_header(char* data, std::size_t /*one*/, std::size_t size, void*
   auto& transfer = *static_cast<Transfer*>(context);
   const std::string_view line(data, size);
   transfer.refusal.clear();  // another address of the host was acceptable
-  if ((transfer.header_bytes += size) > most_header_bytes) {
+  transfer.header_bytes += size;
+  if (transfer.header_bytes > most_header_bytes) {
     transfer.refusal = fmt::format("sent more than {} bytes of headers", most_header_bytes);
     return 0;
   }
@@ -125,8 +126,9 @@ Result<CurlList> pin_addresses(const Hop& hop, const std::optional<Url>& proxy, 
   const std::string& host = proxy ? proxy->host : hop.url.host;
   if (route.interface.empty()) return list;
   TRY(check_interface(route.interface));
-  if (in_addr literal{}; host.find(':') != std::string::npos || ::inet_pton(AF_INET, host.c_str(), &literal) == 1)
+  if (in_addr literal{}; host.find(':') != std::string::npos || ::inet_pton(AF_INET, host.c_str(), &literal) == 1) {
     return list;
+  }
   Strings addresses = TRY(resolve_through(route, host, hop.time_left, stop));
   for (auto& address : addresses) {
     if (address.find(':') != std::string::npos) address = '[' + address + ']';
@@ -173,8 +175,9 @@ void set_streaming(CURL* easy, const Hop& hop) {
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1024L);
   curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 256L << 10);
   // A range, unlike CURLOPT_RESUME_FROM, lets an HTTP server answer with the whole file.
-  if (hop.request.resume_from > 0)
+  if (hop.request.resume_from > 0) {
     curl_easy_setopt(easy, CURLOPT_RANGE, fmt::format("{}-", hop.request.resume_from).c_str());
+  }
   if (hop.url.is_http()) return;
   curl_easy_setopt(easy, CURLOPT_FILETIME, 1L);
   curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L);
@@ -230,8 +233,9 @@ int Connection::perform(std::stop_token stop) {
 
 Result<Response> Connection::exchange(const Hop& hop, std::stop_token stop) {
   const auto proxy = parse_url(hop.request.route.proxy);
-  if (!proxy && !hop.request.route.proxy.empty())
+  if (!proxy && !hop.request.route.proxy.empty()) {
     return fail(Errc::unavailable, "cannot be reached: bad proxy address");
+  }
   if (hop.public_only && is_local_host(hop.url.host)) return fail(Errc::failed, "{}", refuse_local(hop.url.host));
   const auto pinned = pin_addresses(hop, proxy, stop);
   if (!pinned) return fail(Errc::unavailable, "cannot be reached: {}", pinned.error().message);

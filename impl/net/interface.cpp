@@ -39,7 +39,7 @@ void process_answers(ares_channel channel) {
   const auto wanted = static_cast<unsigned>(ares_getsock(channel, sockets.data(), sockets.size()));
   std::vector<pollfd> waits;
   for (unsigned i = 0; i < sockets.size(); ++i) {
-    const int events = (((wanted >> i) & 1U) * POLLIN) | (((wanted >> (i + ARES_GETSOCK_MAXNUM)) & 1U) * POLLOUT);
+    const unsigned events = (((wanted >> i) & 1U) * POLLIN) | (((wanted >> (i + ARES_GETSOCK_MAXNUM)) & 1U) * POLLOUT);
     if (events != 0) waits.push_back({.fd = sockets.at(i), .events = static_cast<short>(events)});
   }
   ::poll(waits.data(), waits.size(), 100);

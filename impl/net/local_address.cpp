@@ -48,8 +48,9 @@ bool is_local_host(const std::string& host) {
   const std::string name = host.substr(0, std::min(host.find('%'), host.find_last_not_of('.') + 1));
   std::array<std::uint8_t, 16> address{};
   if (inet_pton(AF_INET, name.c_str(), address.data()) == 1) return is_within(local_v4, address);
-  if (inet_pton(AF_INET6, name.c_str(), address.data()) != 1)
+  if (inet_pton(AF_INET6, name.c_str(), address.data()) != 1) {
     return name == "localhost" || name.ends_with(".localhost");
+  }
   for (const Prefix& wrapper : v4_wrappers) {
     if (wrapper.covers(address)) return is_within(local_v4, std::span(address).subspan(wrapper.bits / 8));
   }

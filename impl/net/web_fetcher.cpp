@@ -43,15 +43,17 @@ Result<Response> WebFetcher::fetch(const Request& request) {
 Result<Response> WebFetcher::follow(const Request& request) {
   const auto end = std::chrono::steady_clock::now() + request.deadline;
   const auto first = parse_url(request.url);
-  if (!first || !(first->is_http() || (first->is_ftp() && request.allows_ftp)))
+  if (!first || !(first->is_http() || (first->is_ftp() && request.allows_ftp))) {
     return fail(Errc::invalid, "is not an http or https address");
+  }
   Url url = *first;
   bool from_local = false;
   for (int redirects = 0; redirects <= most_redirects; ++redirects) {
     Hop hop{.request = request, .url = url, .headers = request.headers};
     hop.time_left = std::chrono::ceil<Millis>(end - std::chrono::steady_clock::now());
-    if (url.origin() != first->origin())
+    if (url.origin() != first->origin()) {
       std::erase_if(hop.headers, [](auto& h) { return !is_credential_free(h.first); });
+    }
     const bool downgraded = first->scheme == "https" && url.scheme == "http";
     if (const auto site = options_.site_headers.find(url.host); site != options_.site_headers.end() && !downgraded) {
       std::erase_if(hop.headers,
@@ -63,8 +65,9 @@ Result<Response> WebFetcher::follow(const Request& request) {
     hop.public_only = !trusted && std::ranges::count(options_.allow_private_hosts, url.host) == 0;
 
     auto response = exchange(hop);
-    if (!response && redirects > 0)
+    if (!response && redirects > 0) {
       return fail(Errc::failed, "redirects to {}, which {}", url.text, response.error().message);
+    }
     if (!response) return response;
     if (redirects == 0) from_local = response->from_local;
     response->from_local = from_local;
@@ -76,8 +79,9 @@ Result<Response> WebFetcher::follow(const Request& request) {
       return response;
     }
     const auto next = parse_url(location, url.text);
-    if (!next || !next->is_http())
+    if (!next || !next->is_http()) {
       return fail(Errc::failed, "redirects to something that is not an http or https address");
+    }
     url = *next;
   }
   return fail(Errc::failed, "redirects more than {} times", most_redirects);

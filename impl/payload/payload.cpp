@@ -130,8 +130,9 @@ Result<Payload> read_markup(std::string_view bytes) {
   const bool is_whole = document.load_buffer(bytes.data(), bytes.size());
   const auto root = document.document_element();
   if (is_named(root, "nzb")) return is_whole ? read_nzb(root, bytes) : came_back("an NZB that is cut short or damaged");
-  if (is_named(root, "error"))
+  if (is_named(root, "error")) {
     return came_back("the indexer's error " + excerpt(root.attribute("description").value()));
+  }
   if (looks_like_html(bytes)) return came_back("an HTML page");
   return came_back(root ? "an XML document with the root " + excerpt(root.name()) : "unreadable markup");
 }

@@ -32,8 +32,9 @@ bool is_listed(const std::string& ending, const auto& endings) {
 void ProgramFinder::add_file(std::string_view name, std::int64_t bytes) {
   std::string_view stem = name;
   const std::string ending = take_ending(stem);
-  if (is_listed(ending, media_endings) && lower(stem).find("sample") == std::string::npos)
+  if (is_listed(ending, media_endings) && lower(stem).find("sample") == std::string::npos) {
     media_bytes_ = std::max(media_bytes_, bytes);
+  }
   // .com is also how a site signs a file, as in "From example.com".
   if (is_disguised_ || !(is_listed(ending, program_endings) || ending == "com")) return;
   is_disguised_ = is_listed(take_ending(stem), media_endings);

@@ -15,32 +15,37 @@ constexpr std::size_t largest_packed_file = 256 << 20;
 // By its name in a backup.
 std::map<std::string, Path> fixed_files_of(const Installation& installation) {
   std::map<std::string, Path> files{{"weir.toml", installation.settings_file}};
-  for (const Path& key : {installation.data.api_key_file(), installation.data.vault_key_file()})
+  for (const Path& key : {installation.data.api_key_file(), installation.data.vault_key_file()}) {
     files[key.filename()] = key;
-  for (const char* name : {"app.yaml", "indexers.yaml", "api-keys.yaml"})
+  }
+  for (const char* name : {"app.yaml", "indexers.yaml", "api-keys.yaml"}) {
     files[name] = installation.settings_file.parent_path() / name;
+  }
   return files;
 }
 
 Result<store::PackedFiles> pack_files(const Installation& installation, const config::Settings& settings) {
   auto paths = fixed_files_of(installation);
   if (const Path scripts = installation.data.path / settings.scripts_dir; fs::exists(scripts)) {
-    for (const auto& entry : fs::recursive_directory_iterator(scripts))
+    for (const auto& entry : fs::recursive_directory_iterator(scripts)) {
       paths[Path("scripts") / entry.path().lexically_relative(scripts)] = entry.path();
+    }
   }
   store::PackedFiles files;
   for (const auto& [name, path] : paths) {
-    if (fs::is_regular_file(path))
+    if (fs::is_regular_file(path)) {
       files.push_back(
           {name, static_cast<unsigned>(fs::status(path).permissions()), TRY(read_file(path, largest_packed_file))});
+    }
   }
   return files;
 }
 
 // So that what root restores belongs to the daemon's user.
 void give_to_owner_of(const Path& folder, const Path& path) {
-  if (struct stat owner{}; ::stat(folder.c_str(), &owner) == 0)
+  if (struct stat owner{}; ::stat(folder.c_str(), &owner) == 0) {
     std::ignore = ::lchown(path.c_str(), owner.st_uid, owner.st_gid);
+  }
 }
 
 Result<> put_back(const store::PackedFile& file, const Path& place, const Path& data, const Path& aside) {
@@ -69,8 +74,9 @@ Result<Restored> replace_installation(const Installation& installation, const Pa
   const auto files = TRY(store::unpack_backup(backup, unpacked));
   auto settings = config::load_settings(installation.settings_file, false);
   for (const auto& file : files) {
-    if (file.name == "weir.toml")
+    if (file.name == "weir.toml") {
       settings = config::parse_settings(decode_text_file(file.bytes), "the backup's weir.toml");
+    }
   }
   const Path scripts = data.path / settings.value_or(config::Settings()).scripts_dir;
 
@@ -90,8 +96,9 @@ Result<Restored> replace_installation(const Installation& installation, const Pa
   for (const auto& file : files) {
     const Path place =
         fixed.contains(file.name) ? fixed.at(file.name) : scripts / Path(file.name).lexically_relative("scripts");
-    if (fixed.contains(file.name) || file.name.starts_with("scripts/"))
+    if (fixed.contains(file.name) || file.name.starts_with("scripts/")) {
       TRY(put_back(file, fs::absolute(place), data.path, aside));
+    }
   }
   for (const char* side_file : {"weir.db-wal", "weir.db-shm"}) fs::remove(data.path / side_file);
   give_to_owner_of(data.path, unpacked);

@@ -25,8 +25,9 @@ Result<std::string> clean_path(std::string_view path) {
 
 // Makes the folders above a path, which must itself be free.
 Result<> make_room(store::Sql& sql, const std::string& path) {
-  if (store::is_folder(sql, path) || store::source_at(sql, path))
+  if (store::is_folder(sql, path) || store::source_at(sql, path)) {
     return fail(Errc::conflict, "an item already exists at \"{}\"", path);
+  }
   for (auto end = path.find('\\'); end != std::string::npos; end = path.find('\\', end + 1)) {
     const std::string parent = path.substr(0, end);
     if (store::source_at(sql, parent)) return fail(Errc::conflict, "\"{}\" is a feed, not a folder", parent);
@@ -39,8 +40,9 @@ std::string free_name_for(store::Sql& sql, const Url& url) {
   const bool has_own_port = url.port != (url.scheme == "https" ? 443 : 80);
   const std::string host = has_own_port ? url.origin().substr(url.scheme.size() + 3) : url.host;
   std::string name = host;
-  for (int copy = 2; store::is_folder(sql, name) || store::source_at(sql, name); ++copy)
+  for (int copy = 2; store::is_folder(sql, name) || store::source_at(sql, name); ++copy) {
     name = fmt::format("{} ({})", host, copy);
+  }
   return name;
 }
 
@@ -56,11 +58,13 @@ void follow_url_in_rules(store::Sql& sql, const std::string& from, const std::st
 
 Result<> set_url(store::Sql& sql, store::Source& source, const std::string& url) {
   if (url.size() > longest_url) return fail(Errc::invalid, "the URL is longer than {} bytes", longest_url);
-  if (!is_http_url(url) || url != one_line(url))
+  if (!is_http_url(url) || url != one_line(url)) {
     return fail(Errc::invalid, "the URL of a feed must be an http:// or https:// address");
+  }
   if (url == source.url) return {};
-  if (const auto other = store::source_with_url(sql, url))
+  if (const auto other = store::source_with_url(sql, url)) {
     return fail(Errc::conflict, "the feed \"{}\" has this URL already", other->path);
+  }
   register_url_secrets(url);
   if (source.id == 0) {
     source.scope = store::scope_of_url(sql, url).value_or(random_bytes(16));

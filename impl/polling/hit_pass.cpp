@@ -84,8 +84,9 @@ class HitPass {
  private:
   const char* reason_to_hold() const {
     if (stored_.document.mode == subscription::Mode::review) return "its subscription reviews first";
-    if (is_backlog_ && stored_.document.backlog.mode == subscription::Backlog::review_all)
+    if (is_backlog_ && stored_.document.backlog.mode == subscription::Backlog::review_all) {
       return "it is part of the backlog";
+    }
     return stored_.reviews_next ? "its subscription was changed or cleared, so it may be old" : nullptr;
   }
 

@@ -17,8 +17,9 @@ Result<store::Source> insert_under_free_name(store::Sql& sql, const imports::Fee
   const std::string wanted =
       feed.path.ends_with('\\') ? feed.path + parse_url(feed.url).value_or(Url{}).host : feed.path;
   std::string path = wanted;
-  for (int copy = 2; store::is_folder(sql, path) || store::source_at(sql, path); ++copy)
+  for (int copy = 2; store::is_folder(sql, path) || store::source_at(sql, path); ++copy) {
     path = fmt::format("{} ({})", wanted, copy);
+  }
   return insert_feed(sql, {path, feed.url, feed.interval}, rss);
 }
 
@@ -61,8 +62,9 @@ Result<std::vector<Result<store::Source>>> import_feeds(Pipeline& pipeline, cons
   TRY(pipeline.context.db.write([&](store::Sql& sql) {
     store::ledger::Keys taken;
     for (const auto& hash : import.info_hashes) taken += store::ledger::keys_of_info_hash(lower(hash));
-    for (const auto& folder : import.tree.folders)
+    for (const auto& folder : import.tree.folders) {
       std::ignore = insert_folder(sql, folder);  // its feeds report the cause
+    }
     for (const imports::Feed& feed : import.tree.feeds) {
       const auto known = store::source_with_url(sql, feed.url);
       const auto& source =

@@ -112,8 +112,9 @@ const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
   items_taken_[id] = item.id;
 
   for (judge::History* history : {&standing.for_old_articles, &standing.for_new_articles}) {
-    for (const store::Id beaten : verdict.taking.replaces)
+    for (const store::Id beaten : verdict.taking.replaces) {
       std::erase_if(history->copies, [&](const auto& copy) { return copy.id == beaten; });
+    }
     if (rule.takes_episodes_once()) judge::remember(rule, *history, item.entry.title, id, waits_until);
     if (verdict.is_held) return "held";
     history->last_match = now_;
@@ -166,8 +167,9 @@ Jury::Standing Jury::standing_from(const RuleSet::Entry& rule, const judge::Hist
   standing.for_old_articles = standing.for_new_articles = delivery::history_with_grabs(sql_, stored, history, now_);
   for (const auto state : {store::GrabState::review, store::GrabState::dismissed}) {
     for (const auto& grab : store::grabs_of_rule(sql_, rule.id, state)) {
-      if (grab.hold == store::Hold::backlog)
+      if (grab.hold == store::Hold::backlog) {
         judge::remember(stored.rule, standing.for_old_articles, grab.title, grab.id);
+      }
     }
   }
   return standing;

@@ -34,8 +34,9 @@ Result<> Poller::poll(store::Id id, std::stop_token stop) {
 Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine) {
   const net::Request request{.url = source.url, .headers = delivery::validators_of(source)};
   const net::Response response = TRY(egress_.fetch(engine, request));
-  if (is_magnet(response.url))
+  if (is_magnet(response.url)) {
     return fail(Errc::failed, "{} redirects to a magnet, not to a feed", mask_url(source.url));
+  }
   if (response.status == 304) {
     if (request.headers.empty()) return fail(Errc::failed, "{} answered 304 to a plain request", mask_url(source.url));
     return Fetched{std::nullopt, source.etag, source.last_modified, source.digest, response.from_local};

@@ -128,8 +128,9 @@ Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::Rul
   std::vector<Offer> stored, unread;
   for (const store::Source& source : sources) {
     add_offers(stored, source, store::headlines_of(sql, source.id));
-    if (draft.rule.enabled && draft.rule.watches(source.url))
+    if (draft.rule.enabled && draft.rule.watches(source.url)) {
       add_offers(unread, source, store::unread_headlines_of(sql, source.id, false));
+    }
   }
   std::ranges::sort(stored, {}, [](const Offer& offer) { return std::pair(offer.article.date, offer.article.id); });
 

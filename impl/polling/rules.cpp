@@ -11,8 +11,9 @@ namespace {
 Result<std::string> clean_rule_name(std::string_view name) {
   constexpr std::size_t longest_name = 512;
   if (trim(name).empty()) return fail(Errc::invalid, "a rule needs a name");
-  if (name.size() > longest_name || !is_utf8(name))
+  if (name.size() > longest_name || !is_utf8(name)) {
     return fail(Errc::invalid, "a rule's name must be UTF-8 of at most {} bytes", longest_name);
+  }
   return std::string(trim(name));
 }
 
@@ -31,8 +32,9 @@ void update_waiting_grabs(delivery::Journal& journal, const store::StoredRule& s
       grab.rule = stored.rule.name;
       grab.options = options;
       store::save_grab(journal.sql, grab);
-      if (const Time end = grab.created_at + stored.rule.preference.wait; waits_until > end)
+      if (const Time end = grab.created_at + stored.rule.preference.wait; waits_until > end) {
         journal.queue_for_later(grab, end);
+      }
       journal.effects.fills_outbox = true;
     }
   }
@@ -46,8 +48,9 @@ void hold_queued_grabs(delivery::Journal& journal, store::Id rule, const std::st
 
 std::vector<judge::RuleDocument> list_rules(store::Sql& sql) {
   std::vector<judge::RuleDocument> documents;
-  for (auto& stored : store::all_rules(sql))
+  for (auto& stored : store::all_rules(sql)) {
     documents.push_back({std::move(stored.rule), store::history_of(sql, stored.id)});
+  }
   std::ranges::sort(documents, {},
                     [](const auto& document) { return std::tie(document.rule.priority, document.rule.name); });
   return documents;

@@ -92,8 +92,9 @@ std::set<store::Id> Scheduler::loading() {
   const std::lock_guard lock(mutex_);
   std::set<store::Id> ids;
   for (const auto& [id, entry] : entries_) {
-    if (entry.running_since || (entry.is_wanted && pacer_.held_until(entry.host) <= context_.clock.now()))
+    if (entry.running_since || (entry.is_wanted && pacer_.held_until(entry.host) <= context_.clock.now())) {
       ids.insert(id);
+    }
   }
   return ids;
 }
@@ -115,8 +116,9 @@ Millis Scheduler::turn() {
     next_compaction_ = now + 1h;
     context_.tasks.spawn([this, now] {
       std::ignore = subscriptions_.compact();
-      if (const Seconds kept = context_.settings.keep_history; kept > 0s)
+      if (const Seconds kept = context_.settings.keep_history; kept > 0s) {
         std::ignore = context_.db.write([&](store::Sql& sql) { store::ledger::forget_details(sql, now - kept); });
+      }
     });
   }
   if (wants_judging_ && !is_judging_ && context_.settings.rss.enabled) {
@@ -172,8 +174,9 @@ Instant Scheduler::start_polls() {
   std::ranges::stable_sort(due, {}, [](const auto& one) { return std::pair(!one.second->is_wanted, one.second->due); });
   for (const auto& [id, entry] : due) {
     if (young >= most_young_polls) return std::min(next, now + youth);
-    if (entry->is_subscription ? busy_hosts.contains(entry->host) : !entry->is_wanted && timed >= most_timed_polls)
+    if (entry->is_subscription ? busy_hosts.contains(entry->host) : !entry->is_wanted && timed >= most_timed_polls) {
       continue;
+    }
     if (const Instant allowed = pacer_.next_poll(entry->host, now); allowed > now) {
       next = std::min(next, allowed);
       continue;

@@ -41,8 +41,9 @@ Result<> SubscriptionPoller::poll(store::Id id, std::stop_token stop) {
   Engine engine{};
   const auto asked = TRY(context_.db.read([&](store::Sql& sql) {
     auto stored = store::find_subscription(sql, id);
-    if (stored)
+    if (stored) {
       engine = store::category_by_reference(sql, stored->document.category.text).value_or(store::Category{}).mode;
+    }
     return stored;
   }));
   if (!asked) return {};

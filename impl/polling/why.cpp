@@ -222,8 +222,9 @@ class Inquiry {
 
 Result<Why> explain(Pipeline& pipeline, store::Sql& sql, std::string_view text, std::size_t limit) {
   if (split_list(text, " ._|").empty()) return fail(Errc::invalid, "give a title, or some words of one");
-  if (text.size() > longest_text || !is_utf8(text))
+  if (text.size() > longest_text || !is_utf8(text)) {
     return fail(Errc::invalid, "the text must be UTF-8 of at most {} bytes", longest_text);
+  }
   const TitleSearch search(text);
   Inquiry inquiry(pipeline, sql);
   std::multimap<std::pair<Time, store::Id>, std::function<Finding()>, std::greater<>> newest_first;

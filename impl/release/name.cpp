@@ -107,8 +107,9 @@ std::optional<std::string_view> codec_named(std::string_view word) { return valu
 Name parse_name(std::string_view text) {
   std::string storage;
   text = narrowed(text, storage);
-  if (!storage.empty())
+  if (!storage.empty()) {
     text = storage = replace_all(replace_all(replace_all(storage, "【", "["), "】", "]"), "\u200B", "");
+  }
   const Unwrapped inner = unwrap(text);
   Tokens tokens(inner.text, Tokens::Letters::european);
   tokens.label_terms();

@@ -122,8 +122,9 @@ class Numbering {
     Marker last = first;
     while (const auto next = continuation(tokens_, last)) {
       if (next->season != first.season || next->episode <= last.episode ||
-          next->episode - first.episode > most_episodes)
+          next->episode - first.episode > most_episodes) {
         break;
+      }
       last = *next;
     }
     name_.season = first.season;
@@ -142,8 +143,10 @@ class Numbering {
       const Token& joint = tokens_[last + 1];
       const int step = tokens_[next].number - tokens_[last].number;
       if (!joint.follows("-~+&") || !joint.follows_only(" _-~+&") || !is_free_number(tokens_, next)) break;
-      if (step <= 0 || tokens_[next].number - tokens_[number].number > most_absolute_numbers || tokens_[next].is_year())
+      if (step <= 0 || tokens_[next].number - tokens_[number].number > most_absolute_numbers ||
+          tokens_[next].is_year()) {
         break;
+      }
       if (follows_dash(joint) && !is_set_off(next)) break;  // the episode's own title begins with a number
       last = next;
     }
@@ -290,10 +293,13 @@ class Numbering {
       const bool is_counted = token.gap.ends_with("第") && !tokens_[at + 1].gap.starts_with("季");
       if (!is_led && !token.gap.ends_with('#') && !is_counted && !tokens_[at + 1].is(Kind::episode_after)) continue;
       if (!is_free_number(tokens_, number) && !(tokens_[number].is_number() && tokens_[number + 1].is("e"))) continue;
-      if (!reading_.is_fansub && token.text.size() > 2 && has_year_after(number) && tokens_[number].text.size() == 1)
+      if (!reading_.is_fansub && token.text.size() > 2 && has_year_after(number) && tokens_[number].text.size() == 1) {
         continue;
-      if (std::ranges::any_of(std::array{1, 2, 3}, [&](int back) { return at > back && is_dashed_number(at - back); }))
+      }
+      if (std::ranges::any_of(std::array{1, 2, 3},
+                              [&](int back) { return at > back && is_dashed_number(at - back); })) {
         return false;
+      }
       const bool is_only_season =
           reading_.is_dated || (token.is("e") && !reading_.is_fansub && tokens_[number].is_number(2));
       return is_only_season ? found_episodes(at, {1, tokens_[number].number, number + 1}) : found_absolute(at, number);
@@ -310,8 +316,9 @@ class Numbering {
   // "Show - 05", "Show [05]" and "Show (01-12)".
   bool read_set_off_number() {
     for (int at = first_; at < reading_.tags_at; ++at) {
-      if (!is_dashed_number(at) || (tokens_[at].text.size() == 1 && !reading_.is_fansub && has_year_after(at)))
+      if (!is_dashed_number(at) || (tokens_[at].text.size() == 1 && !reading_.is_fansub && has_year_after(at))) {
         continue;
+      }
       const Token& before = tokens_[at - 1];
       const int start =
           at > first_ && before.number == 1 && before.text.size() > 1 && tokens_[at].number > 9 ? at - 1 : at;
@@ -324,8 +331,9 @@ class Numbering {
       const bool is_bracketed =
           token.gap.back() == '[' || token.gap.back() == '{' || (token.gap.back() == '(' && is_range);
       if (is_bracketed && (token.text.size() > 1 || is_range) && !next.follows("/") && !next.gap.starts_with('.') &&
-          !next.gap.starts_with("月"))
+          !next.gap.starts_with("月")) {
         return found_absolute(at, at);
+      }
     }
     return false;
   }
@@ -352,11 +360,13 @@ class Numbering {
     for (int at = reading_.tags_at - 1; at >= first_; --at) {
       const Token &token = tokens_[at], &next = tokens_[at + 1];
       if (!is_free_number(tokens_, at, 5) || token.is_glued() || token.depth > 0 || token.is_year() ||
-          token.text.size() < 2)
+          token.text.size() < 2) {
         continue;
+      }
       if (tokens_[at - 1].is(Kind::part) || token.gap == "," ||
-          (next.gap == "-" && next.number < 0 && at + 2 < reading_.tags_at))
+          (next.gap == "-" && next.number < 0 && at + 2 < reading_.tags_at)) {
         continue;
+      }
       const bool is_padded = token.text[0] == '0' && token.number > 0;
       if (has_year_after(at) && !(is_padded && reading_.is_fansub)) return false;
       const Token& before = tokens_[at - 1];
@@ -396,8 +406,9 @@ class Numbering {
     const int tags = start_of_tags(tokens_, first_, end);
     for (int at = end - 1; at >= (is_numbered ? std::max(first_, tags - 1) : first_); --at) {
       if (!tokens_[at].is_year() || tokens_[at].is_glued() || tokens_[at + 1].is_glued() ||
-          (reading_.glued_letters > 0))
+          (reading_.glued_letters > 0)) {
         continue;
+      }
       name_.year = tokens_[at].number;
       found(at, at + 1);
       return;
@@ -405,8 +416,9 @@ class Numbering {
     if (!is_numbered) reading_.numbers_end = end = tags;
     for (int at = reading_.numbers_end; at < tokens_.size() && !name_.air_date && name_.year == 0; ++at) {
       const bool is_set_off = tokens_[at].depth > 0 || tokens_[at + 1].is_tag();
-      if (tokens_[at].is_year() && !tokens_[at].is_tag() && tokens_.stand_alone(at, at + 1) && is_set_off)
+      if (tokens_[at].is_year() && !tokens_[at].is_tag() && tokens_.stand_alone(at, at + 1) && is_set_off) {
         name_.year = tokens_[at].number;
+      }
     }
   }
 

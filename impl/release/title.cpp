@@ -42,8 +42,9 @@ std::string_view choose_among_titles(std::string_view text) {
     if (latin + eastern == 0 || is_notice) continue;
     const bool is_bracketed = end < text.size() && text[end] == ']';
     const int rank = eastern == 0 ? (is_bracketed ? 2 : 3) : latin > eastern ? 1 : 0;
-    if (rank == 1 && is_latin(piece[0]))
+    if (rank == 1 && is_latin(piece[0])) {
       piece = piece.substr(0, std::ranges::find_if(piece, is_eastern) - piece.begin());
+    }
     if (rank > best_rank) best = piece;
     best_rank = std::max(best_rank, rank);
   }

@@ -75,8 +75,9 @@ std::string_view from_latin_title(std::string_view text) {
 Unwrapped unwrap(std::string_view name) {
   Unwrapped inner{without_trailers(trim(name))};
   std::string_view& text = inner.text;
-  if (istarts_with(text, "www.") && text.find(' ') != std::string_view::npos)
+  if (istarts_with(text, "www.") && text.find(' ') != std::string_view::npos) {
     text = without_lead(text.substr(text.find(' ')));
+  }
   while (text.starts_with('[') && inner.group.empty()) {
     const auto close = text.find(']');
     if (close == std::string_view::npos || close + 1 == text.size()) break;

@@ -15,8 +15,9 @@ constexpr auto scratch_prefix = ".weir-scratch-";
 
 ScratchFolder::ScratchFolder(const Path& parent) {
   std::string name = (parent / scratch_prefix).string() + "XXXXXX";
-  if (::mkdtemp(name.data()) == nullptr)
+  if (::mkdtemp(name.data()) == nullptr) {
     throw std::filesystem::filesystem_error("cannot write in", parent, {errno, std::generic_category()});
+  }
   path_ = name;
 }
 

@@ -139,8 +139,9 @@ Result<std::string> run_command(const Command& command, std::stop_token stop) {
     out.read_some();
     read_errors();
     if (stop.stop_requested()) fault = "was stopped";
-    if (std::chrono::steady_clock::now() >= end)
+    if (std::chrono::steady_clock::now() >= end) {
       fault = fmt::format("timed out after {:g} s", command.time_limit / 1.0s);
+    }
   }
   ::shutdown(line.get(), SHUT_WR);
   while (::waitpid(keeper, nullptr, 0) < 0 && errno == EINTR) {

@@ -11,8 +11,9 @@ Result<Candidates> poll_feed(Poll& poll) {
   if (!TRY(poll.has_changed(request, response))) return {};
   auto feed = feed::read_feed(response.body, {response.url, response.header("Content-Type")});
   if (!feed) return fail(Errc::failed, "{}: {}", mask_url(request.url), feed.error().message);
-  if (feed->declares_entities)
+  if (feed->declares_entities) {
     return fail(Errc::failed, "{}: its DOCTYPE declares entities, which is refused", mask_url(request.url));
+  }
   Candidates candidates;
   for (feed::Item& entry : feed->items) {
     if (entry.guid.empty()) continue;

@@ -32,8 +32,9 @@ Fields page_query(const Poll& poll, int page) {
 }
 
 Result<Candidates> poll_indexer(Poll& poll) {
-  if (poll.secret.empty())
+  if (poll.secret.empty()) {
     return fail_as("subscription.api_key_missing", Errc::invalid, "this subscription has no API key");
+  }
   const auto access = TRY(access_to(poll.egress, poll.engine, poll.subscription.url, poll.secret));
   Candidates candidates;
   std::set<std::string> keys;
@@ -80,15 +81,17 @@ void lift_key(std::string& url, std::string& key) {
   Fields query = query_of(url);
   // The address of an indexer's RSS button has it as r.
   for (const auto* name : {"apikey", "api_key", "r"}) {
-    if (const auto pasted = find_field(query, name); key.empty() && pasted != subscription::key_placeholder)
+    if (const auto pasted = find_field(query, name); key.empty() && pasted != subscription::key_placeholder) {
       key = pasted.value_or("");
+    }
   }
   const bool has_r = find_field(query, "r").has_value();
   for (auto& [name, value] : query) {
     if (name == "r") value = subscription::key_placeholder;
   }
-  if (std::erase_if(query, names_key) > 0 || has_r)
+  if (std::erase_if(query, names_key) > 0 || has_r) {
     url = url.substr(0, url.find('?')) + (query.empty() ? "" : '?' + encode_query(query));
+  }
   url = subscription::without_key(url, key);
 }
 

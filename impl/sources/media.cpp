@@ -17,9 +17,10 @@ Result<> check_yt_dlp() {
 Result<std::string> run_yt_dlp(const Route& route, const Strings& options, const std::string& url, const Path& folder,
                                Millis time_limit, std::stop_token stop) {
   TRY(check_yt_dlp());
-  if (!route.interface.empty())
+  if (!route.interface.empty()) {
     return fail(Errc::conflict, "yt-dlp cannot be held to interface {}; use a category whose engine has a proxy alone",
                 route.interface);
+  }
   Command command{
       .arguments = {"yt-dlp", "--ignore-config", "--no-cache-dir", "--no-warnings", "--no-color", "--no-playlist"},
       .folder = folder,
@@ -50,8 +51,9 @@ void add_entries(const nlohmann::json& json, Candidates& candidates) {
   // The players of a plain page all name that page, and their ids are only their positions in it.
   const bool is_player = json.is_object() && json.value("extractor_key", nlohmann::json()) == "HTML5MediaEmbed";
   if (is_player) entry.guid.clear();
-  if (entry.download_url.empty() || !(is_player || reader.has("playlist_index")))
+  if (entry.download_url.empty() || !(is_player || reader.has("playlist_index"))) {
     reader.read("webpage_url", entry.download_url);
+  }
   std::optional<int> height;
   reader.read("height", height);
   for (const auto& child : children) add_entries(child, candidates);

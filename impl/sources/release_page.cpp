@@ -32,8 +32,9 @@ Result<Candidates> poll_listing(Poll& poll) {
 Result<delivery::Retrieved> retrieve_links(delivery::Retrieval& retrieval) {
   const Url url = parse_url(retrieval.grab.link).value_or(Url{});
   for (const SiteRule& rule : TRY(enabled_site_rules(retrieval.context.db))) {
-    if (const auto page = rule.claim(url))
+    if (const auto page = rule.claim(url)) {
       return TRY(links_on_page(retrieval.egress, retrieval.engine, rule, *page, retrieval.request_for("").reach));
+    }
   }
   return fail(Errc::invalid, "no enabled site rule recognises this page any more");
 }

@@ -10,10 +10,12 @@ namespace {
 // The token goes to the forge's API alone. The fetcher keeps it from following a redirect elsewhere.
 net::Request with_token(net::Request request, const std::string& repository, const std::string& token) {
   const Url url = parse_url(request.url).value_or(Url{});
-  if (!token.empty() && url.origin() == subscription::api_origin_of(repository))
+  if (!token.empty() && url.origin() == subscription::api_origin_of(repository)) {
     request.headers.emplace_back("Authorization", "Bearer " + token);
-  if (url.path.find("/releases/assets/") != std::string::npos)
+  }
+  if (url.path.find("/releases/assets/") != std::string::npos) {
     request.headers.emplace_back("Accept", "application/octet-stream");
+  }
   return request;
 }
 
@@ -50,8 +52,9 @@ class Checksums {
   Result<std::string> list_at(const std::string& url) {
     if (lists_.contains(url)) return lists_.at(url);
     auto response = TRY(fetch_(url));
-    if (!response.ok() && response.status != 404)
+    if (!response.ok() && response.status != 404) {
       return fail(Errc::failed, "the checksum file {} answered {}", mask_url(url), response.status);
+    }
     return lists_[url] = response.ok() ? std::move(response.body) : "";
   }
 

@@ -18,17 +18,20 @@ Result<std::invoke_result_t<Job>> on_file(const Path& file, Job job) {
 }
 
 PackedFiles take_packed_files(Sql& sql) {
-  if (!sql.first<int>("SELECT 1 FROM sqlite_schema WHERE name = 'backup_files'"))
+  if (!sql.first<int>("SELECT 1 FROM sqlite_schema WHERE name = 'backup_files'")) {
     throw std::runtime_error("it is not a backup of Weir");
-  if (const auto verdict = sql.first<std::string>("PRAGMA integrity_check"); verdict != "ok")
+  }
+  if (const auto verdict = sql.first<std::string>("PRAGMA integrity_check"); verdict != "ok") {
     throw std::runtime_error("it is damaged: " + verdict.value_or(""));
+  }
   PackedFiles files;
   for (Rows rows = sql.query("SELECT name, mode, bytes FROM backup_files"); rows.next();) {
     PackedFile& file = files.emplace_back();
     rows.read(file.name, file.mode, file.bytes);
     const Path name = file.name;
-    if (name.is_absolute() || std::count(name.begin(), name.end(), "..") > 0)
+    if (name.is_absolute() || std::count(name.begin(), name.end(), "..") > 0) {
       throw std::runtime_error("it names a file outside its folder");
+    }
   }
   sql.run_script("PRAGMA secure_delete = ON; DROP TABLE backup_files");
   return files;
@@ -44,8 +47,9 @@ Result<> write_backup(const Path& database, const PackedFiles& files, const Path
     copy.run_script(
         "BEGIN; DELETE FROM gateway_cache; CREATE TABLE backup_files (name TEXT PRIMARY KEY, mode INTEGER NOT NULL, "
         "bytes BLOB NOT NULL)");
-    for (const auto& file : files)
+    for (const auto& file : files) {
       copy.run("REPLACE INTO backup_files VALUES (?, ?, ?)", file.name, file.mode, Blob{file.bytes});
+    }
     copy.run_script("COMMIT; VACUUM");
     return true;
   }));

@@ -196,8 +196,9 @@ Result<> Database::write_job(const PlainJob& job) {
   });
   if (!stored) {
     abandon_transaction(state.writer);
-    if (!state.failing.exchange(true))
+    if (!state.failing.exchange(true)) {
       log::error("{}; nothing is delivered until it works again", stored.error().message);
+    }
   }
   if (closes_batch) {
     state.batch->commit.set_value(stored);

@@ -96,8 +96,9 @@ Recipe recipe_of(Sql& sql, Id grab) {
   std::string_view mirrors;
   std::string_view attributes;
   Rows rows = sql.query("SELECT * FROM recipes WHERE grab_id = ?", grab);
-  if (rows.next())
+  if (rows.next()) {
     rows.read(grab, r.kind, r.media_type, mirrors, attributes, r.api_url, r.secret, r.staged_in, r.staged_version);
+  }
   r.attributes = decode_query(attributes);
   r.mirrors = split_list(mirrors, "\n");
   return r;

@@ -78,8 +78,9 @@ void forget_details(Sql& sql, Time before) {
     if (sql.run("INSERT INTO forgotten SELECT id FROM grabs WHERE state = ? AND changed_at > 0 AND changed_at < ?"
                 " AND NOT EXISTS (SELECT 1 FROM items WHERE items.id = item_id)"
                 " AND coalesce(rule_id, 0) NOT IN (SELECT value FROM json_each(?))",
-                state, before, '[' + join(comparing, ",") + ']') == 0)
+                state, before, '[' + join(comparing, ",") + ']') == 0) {
       continue;
+    }
     Grab blank{.state = state == GrabState::delivered ? GrabState::already : state,
                .reason = "long ago",
                .rule = "(long ago)",

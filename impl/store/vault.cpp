@@ -22,8 +22,9 @@ Result<Vault> Vault::open(const Path& key_file) {
     TRY(sync_folder(key_file.parent_path()));
   }
   const auto key = from_hex(trim(TRY(read_file(key_file)))).value_or("");
-  if (key.size() != crypto_secretbox_KEYBYTES)
+  if (key.size() != crypto_secretbox_KEYBYTES) {
     return fail(Errc::invalid, "{} does not hold a key of 64 hex digits", key_file.string());
+  }
   return Vault(key);
 }
 

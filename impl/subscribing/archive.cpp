@@ -26,10 +26,12 @@ Result<> requeue_hit(Journal& journal, const StoredSubscription& stored, const R
                      const std::set<std::string>& waiting_links, bool allow_duplicate) {
   auto hit = TRY(known_hit(journal.sql, asked.uid));
   const std::string& link = hit.entry.download_url;
-  if (hit.source_id != stored.source.id)
+  if (hit.source_id != stored.source.id) {
     return fail_as("subscription.item_not_found", Errc::not_found, "this subscription has no item {}", hit.uid);
-  if (!is_magnet(link) && !parse_url(link))
+  }
+  if (!is_magnet(link) && !parse_url(link)) {
     return fail_as("subscription.item_no_source", Errc::invalid, "it has no link to fetch");
+  }
   const bool was_requeued_meanwhile = hit.grab_id != (asked.grab ? std::optional(asked.grab->id) : std::nullopt);
   const bool is_waiting = hit.grab_id && !store::find_grab(journal.sql, *hit.grab_id).value().is_settled();
   const bool was_delivered_meanwhile = asked.grab && !asked.grab->is_settled() && !is_waiting;
@@ -86,12 +88,14 @@ Result<std::vector<Result<>>> requeue_hits(Pipeline& pipeline, const std::string
                                            bool allow_duplicate) {
   std::vector<Requeue> requeues;
   TRY(pipeline.context.db.read([&](store::Sql& sql) {
-    for (const auto& uid : hits)
+    for (const auto& uid : hits) {
       requeues.push_back(
           {uid, store::find_grab(sql, store::find_hit(sql, uid).value_or(store::Hit{}).grab_id.value_or(0))});
+    }
   }));
-  for (auto& [uid, grab, is_with_client] : requeues)
+  for (auto& [uid, grab, is_with_client] : requeues) {
     is_with_client = !allow_duplicate && grab && grab->is_settled() && pipeline.outbox.may_still_be_there(*grab);
+  }
 
   return pipeline.outbox.transact([&](Journal& journal) -> Result<std::vector<Result<>>> {
     const auto stored = TRY(find_subscription(journal.sql, subscription));
@@ -101,8 +105,9 @@ Result<std::vector<Result<>>> requeue_hits(Pipeline& pipeline, const std::string
     }
     std::vector<Result<>> outcomes;
     outcomes.reserve(requeues.size());
-    for (const auto& asked : requeues)
+    for (const auto& asked : requeues) {
       outcomes.push_back(requeue_hit(journal, stored, asked, waiting_links, allow_duplicate));
+    }
     return outcomes;
   });
 }

@@ -31,8 +31,9 @@ json bundle_entry(store::Sql& sql, const StoredSubscription& stored) {
   json entry = subscription::write_subscription(document);
   for (const char* field : {"schedule", "script_arguments"}) entry.erase(field);
   name_category(sql, entry, document.category);
-  for (std::size_t at = 0; at < document.category_map.size(); ++at)
+  for (std::size_t at = 0; at < document.category_map.size(); ++at) {
     name_category(sql, entry["category_map"][at], document.category_map[at].category);
+  }
   // The path of a repository is its name, however much that looks like a key.
   const auto address = document.url.substr(0, document.url.find('#'));
   entry["url"] = redact_url(address, "REMOVED", document.kind != "git_release");
@@ -47,8 +48,9 @@ Result<StoredSubscription> import_entry(Pipeline& pipeline, delivery::Journal& j
     for (json& mapping : entry["category_map"]) find_named_category(journal.sql, mapping);
   }
   Draft draft{TRY(subscription::read_subscription(entry))};
-  if (TRY(sources::find_kind(draft.document.kind))->runs_programs)
+  if (TRY(sources::find_kind(draft.document.kind))->runs_programs) {
     return fail(Errc::invalid, "a script is never imported");
+  }
   if (taken_names.contains(draft.document.name)) return fail(Errc::conflict, "the name is taken");
   if (entry.value("api_key_required", json()) == true) draft.document.enabled = false;
   auto stored = store_draft(pipeline, journal, {}, draft);
@@ -75,13 +77,16 @@ Result<Imported> import_bundle(Pipeline& pipeline, const json& bundle) {
   int version = 0;
   std::optional<std::vector<json>> entries;
   TRY(JsonReader(bundle).require("format", format).require("version", version).read("subscriptions", entries).status());
-  if (format != bundle_format)
+  if (format != bundle_format) {
     return fail_as("backup.format_unsupported", Errc::invalid, "the format is not {}", bundle_format);
-  if (version != 1)
+  }
+  if (version != 1) {
     return fail_as("backup.version_unsupported", Errc::invalid, "the version is {}, and only 1 can be read", version);
+  }
   if (!entries) return fail_as("backup.area_missing", Errc::invalid, "the file holds no subscriptions");
-  if (entries->size() > most_entries)
+  if (entries->size() > most_entries) {
     return fail_as("request.bulk_range", Errc::invalid, "one import takes {} subscriptions at most", most_entries);
+  }
 
   Imported imported;
   std::vector<store::Id> created;

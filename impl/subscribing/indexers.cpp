@@ -55,8 +55,9 @@ Result<std::string> clean_key(std::string_view key) {
 }
 
 Result<> load_secrets(Pipeline& pipeline) {
-  for (const auto& stored : TRY(pipeline.context.db.read(store::all_subscriptions)))
+  for (const auto& stored : TRY(pipeline.context.db.read(store::all_subscriptions))) {
     std::ignore = pipeline.context.vault.unseal(stored.secret);
+  }
   return tell_gateway(pipeline);
 }
 
@@ -75,12 +76,14 @@ Result<DefinedIndexer> save_indexer(Pipeline& pipeline, DefinedIndexer indexer, 
     const auto before = indexer.uid.empty() ? DefinedIndexer{.uid = random_uuid(), .created_at = indexer.updated_at}
                                             : TRY(known_indexer(sql, indexer.uid));
     std::string own_key = TRY(clean_key(key));
-    if (own_key.empty() && same_origin(before.url, indexer.url))
+    if (own_key.empty() && same_origin(before.url, indexer.url)) {
       own_key = TRY(pipeline.context.vault.unseal(before.secret));
+    }
     sources::lift_key(indexer.url, own_key);
-    if (own_key.empty())
+    if (own_key.empty()) {
       return fail_as("indexer.api_key_missing", Errc::invalid,
                      "an indexer needs its api_key, and again when its server changes");
+    }
     for (const auto& other : store::all_indexers(sql)) {
       if (other.uid != before.uid && fold_case(other.name) == fold_case(indexer.name)) {
         return fail_as("indexer.name_taken", Errc::conflict, "an indexer named {} already exists", other.name);

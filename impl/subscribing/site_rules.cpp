@@ -15,17 +15,20 @@ Result<store::StoredSiteRule> known_site_rule(store::Sql& sql, const std::string
 Result<std::string> save_site_rule(Pipeline& pipeline, const std::string& id, const nlohmann::json& document,
                                    bool enabled) {
   const auto rule = TRY(subscription::SiteRule::read(document));
-  if (!id.empty() && rule.id() != id)
+  if (!id.empty() && rule.id() != id) {
     return fail_as("site_rules.id_mismatch", Errc::invalid, "the rule's id is {}, not {}", rule.id(), id);
+  }
   return pipeline.context.db.write([&](store::Sql& sql) -> Result<std::string> {
-    if (id.empty() && store::find_site_rule(sql, rule.id()))
+    if (id.empty() && store::find_site_rule(sql, rule.id())) {
       return fail_as("site_rules.duplicate_id", Errc::conflict, "a site rule {} already exists", rule.id());
+    }
     if (!id.empty()) TRY(known_site_rule(sql, id));
     store::save_site_rule(sql, {rule.id(), document.dump(), enabled});
     // The site's listings may now show pages that are new only to Weir.
     for (auto& stored : store::all_subscriptions(sql)) {
-      if (!enabled || stored.document.kind != "site_rule" || !rule.has_host(delivery::host_of(stored.document.url)))
+      if (!enabled || stored.document.kind != "site_rule" || !rule.has_host(delivery::host_of(stored.document.url))) {
         continue;
+      }
       look_afresh(stored);
       store::save_subscription(sql, stored);
     }

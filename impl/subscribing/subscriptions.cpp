@@ -13,8 +13,9 @@ using delivery::Journal;
 
 Result<> take_over_indexer(Pipeline& pipeline, store::Sql& sql, Draft& draft) {
   auto& document = draft.document;
-  if (document.kind != "indexer")
+  if (document.kind != "indexer") {
     return fail_as("subscription.indexer_kind", Errc::invalid, "only an indexer subscription can take over an indexer");
+  }
   const auto indexer = TRY(known_indexer(sql, draft.indexer_uid));
   if (document.url.empty()) document.url = indexer.url;
   if (!same_origin(document.url, indexer.url)) {
@@ -53,8 +54,9 @@ void apply_document(Journal& journal, StoredSubscription& stored, subscription::
     source.retry_at = source.last_poll = std::nullopt;
   }
   if (is_switched_on || before.schedule != after.schedule) source.retry_at = source.last_poll = std::nullopt;
-  if (is_switched_on && sources::find_kind(after.kind).value()->has_backlog)
+  if (is_switched_on && sources::find_kind(after.kind).value()->has_backlog) {
     source.primed = false;  // what came meanwhile is backlog
+  }
   if (!after.schedule.empty() && !source.retry_at) {
     source.retry_at = subscription::next_run(after, source.uid, 0, journal.now);
   } else if (source.last_poll && before.interval != after.interval && after.schedule.empty()) {
@@ -62,8 +64,9 @@ void apply_document(Journal& journal, StoredSubscription& stored, subscription::
   }
   stored.updated_at = journal.now;
   store::save_subscription(journal.sql, stored);
-  for (const auto& hit : store::hits_with_waiting_grabs(journal.sql, source.id))
+  for (const auto& hit : store::hits_with_waiting_grabs(journal.sql, source.id)) {
     polling::update_waiting_grab(journal, stored, hit, false);
+  }
   if (before.enabled && !after.enabled) hold_undelivered(journal, source.id, "its subscription was switched off");
 }
 
@@ -146,8 +149,9 @@ Result<StoredSubscription> switch_subscription(Pipeline& pipeline, const std::st
 Result<> remove_subscription(Pipeline& pipeline, const std::string& uid) {
   TRY(change_subscription(pipeline, [&](Journal& journal) {
     return find_subscription(journal.sql, uid).map([&](StoredSubscription stored) {
-      for (auto& grab : store::grabs_of_source(journal.sql, stored.source.id, store::GrabState::review))
+      for (auto& grab : store::grabs_of_source(journal.sql, stored.source.id, store::GrabState::review)) {
         journal.dismiss(grab);
+      }
       hold_undelivered(journal, stored.source.id, "its subscription was deleted");
       store::remove_subscription(journal.sql, stored.source.id);
       audit_script(journal, stored, "deleted");

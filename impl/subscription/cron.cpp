@@ -50,8 +50,9 @@ Result<Cron> Cron::parse(std::string_view text) {
   if (text.size() > 120) return refuse("is longer than 120 bytes");
   const auto alias = aliases.find(lower(trim(text)));
   const Strings words = split_list(alias == aliases.end() ? text : alias->second, " \t");
-  if (words.size() != 5)
+  if (words.size() != 5) {
     return refuse("needs five fields (minute, hour, day, month, weekday) or an alias such as @daily");
+  }
 
   Cron cron;
   const std::array<std::pair<Field*, Span>, 5> fields{{{&cron.minutes_, {0, 59}},

@@ -54,9 +54,10 @@ Result<Strings> read_category_list(const std::vector<Reference>& categories) {
   Strings list;
   for (const auto& category : categories) {
     if (!category.text.empty() && std::ranges::count(list, category.text) == 0) list.push_back(category.text);
-    if (list.size() > 200)
+    if (list.size() > 200) {
       return fail_as("subscription.source_categories_too_many", Errc::invalid,
                      "there can be 200 source categories at most");
+    }
   }
   return list;
 }
@@ -79,8 +80,9 @@ static Result<> check_none_is_ignored(const json& filters, const Filters& read) 
   const json understood = write_filters(read);
   for (const auto& field : filters.items()) {
     const json& value = field.value();
-    if (understood.contains(field.key()) || value.empty() || value == 0 || value == false || value == json(""))
+    if (understood.contains(field.key()) || value.empty() || value == 0 || value == false || value == json("")) {
       continue;
+    }
     return fail_as("subscription.filter_invalid", Errc::invalid, "filters has no field {}", field.key());
   }
   return {};

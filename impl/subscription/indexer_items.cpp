@@ -16,8 +16,9 @@ constexpr std::size_t most_attribute_bytes = 8192;
 std::string replace_key(std::string text, const std::string& key, std::string_view mark) {
   if (key.empty()) return text;
   const std::string lead = key.size() < 6 ? "=" : "";
-  for (const auto& spelling : {key, percent_encode(key)})
+  for (const auto& spelling : {key, percent_encode(key)}) {
     text = replace_all(std::move(text), lead + spelling, lead + std::string(mark));
+  }
   return text;
 }
 
@@ -43,13 +44,15 @@ void filter_attributes(Candidate& candidate, const std::string& key) {
   Fields kept;
   for (auto [name, value] : candidate.entry.attributes) {
     if (name == "category") candidate.categories.push_back(value);
-    if (name == "password" && !value.empty() && !(value.size() <= 3 && parse_number(value)))
+    if (name == "password" && !value.empty() && (value.size() > 3 || !parse_number(value))) {
       candidate.password = std::exchange(value, "1");
+    }
     const bool is_bad_cover = (name == "coverurl" || name == "backdropcoverurl") && !is_http_url(value);
     std::erase_if(kept, [&name = name](const auto& earlier) { return earlier.first == name; });
     if (value.empty() || is_credential(name) || is_bad_cover || (name == "password" && value == "0") ||
-        kept.size() == most_attributes)
+        kept.size() == most_attributes) {
       continue;
+    }
     kept.emplace_back(truncate(replace_key(name, key, "[redacted]"), 128),
                       truncate(redact_value(value, key), longest_attribute));
   }

@@ -35,8 +35,9 @@ bool has_token(const std::string& name, std::string_view token) {
 template <class Enum, class Rows>
 std::optional<Enum> first_named(const std::string& name, const Rows& rows) {
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (std::ranges::any_of(split(rows.at(row), ' '), [&](auto token) { return has_token(name, token); }))
+    if (std::ranges::any_of(split(rows.at(row), ' '), [&](auto token) { return has_token(name, token); })) {
       return static_cast<Enum>(row);
+    }
   }
   return std::nullopt;
 }
@@ -120,17 +121,19 @@ Result<Repository> find_repository(const std::string& url, std::optional<Forge> 
   std::string origin = api_origin_of(url);
   const bool is_github_com = origin == "https://api.github.com:443";
   if (is_github_com || origin == "https://gitlab.com:443") forge = is_github_com ? Forge::github : Forge::gitlab;
-  if (!forge)
+  if (!forge) {
     return fail_as("subscription.git_forge_unknown", Errc::invalid,
                    "set git_release.forge to github or gitlab for this server");
+  }
   if (origin.starts_with("https") && origin.ends_with(":443")) origin.resize(origin.size() - 4);
 
   // What follows the repository, such as /releases or /-/tree/main, is dropped.
   Strings path = split_list(parse_url(url).value_or(Url{}).path, "/");
   path.erase(forge == Forge::github && path.size() > 2 ? path.begin() + 2 : std::ranges::find(path, "-"), path.end());
-  if (path.size() < 2)
+  if (path.size() < 2) {
     return fail_as("subscription.git_repository_invalid", Errc::invalid,
                    "the address must name an owner and a repository");
+  }
   if (path.back().ends_with(".git")) path.back().resize(path.back().size() - 4);
   const auto project = forge == Forge::gitlab ? "/api/v4/projects/" + join(path, "%2F")
                                               : (is_github_com ? "/repos/" : "/api/v3/repos/") + join(path, "/");
@@ -176,8 +179,9 @@ Result<ReleaseList> read_releases(std::string_view json, Forge forge, const GitR
     for (const Asset& file : release.files) {
       const std::string name = lower(file.name);
       if (is_checksum_list(name) && shared_lists.size() < 4) shared_lists.push_back(link_of(file));
-      if (name.ends_with(".sha256") || name.ends_with(".sha256sum"))
+      if (name.ends_with(".sha256") || name.ends_with(".sha256sum")) {
         own_lists.emplace(name.substr(0, name.rfind('.')), link_of(file));
+      }
     }
     for (const Asset& file : release.files) {
       Candidate& candidate = add("asset:" + file.id.text, file, file.name);
@@ -188,14 +192,17 @@ Result<ReleaseList> read_releases(std::string_view json, Forge forge, const GitR
         attributes.emplace_back("sha256", lower(file.digest.substr(7)));
         continue;
       }
-      if (const auto own = own_lists.find(lower(file.name)); own != own_lists.end())
+      if (const auto own = own_lists.find(lower(file.name)); own != own_lists.end()) {
         attributes.emplace_back("checksum_file", own->second);
-      if (!shared_lists.empty() && !is_checksum_list(file.name))
+      }
+      if (!shared_lists.empty() && !is_checksum_list(file.name)) {
         attributes.emplace_back("checksum_lists", join(shared_lists, "\n"));
+      }
     }
     for (const Asset& archive : choice.source_archives ? release.sources : std::vector<Asset>()) {
-      if (!archive.url.empty())
+      if (!archive.url.empty()) {
         add("source:" + archive.format, archive, fmt::format("{}.{}", release.tag, archive.format));
+      }
     }
   }
   return ReleaseList{std::move(candidates), list.size() >= releases_per_page};

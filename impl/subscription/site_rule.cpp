@@ -57,8 +57,9 @@ static void read_fields(JsonReader& reader, SiteMatch& match) {
   Strings paths;
   reader.require("hosts", match.hosts).read("paths", paths).allow_only({"hosts", "paths"});
   for (auto& host : match.hosts) host = lower(trim(host));
-  if (match.hosts.empty() || match.hosts.front().starts_with('*'))
+  if (match.hosts.empty() || match.hosts.front().starts_with('*')) {
     reader.refuse("hosts must start with a host name that has no *");
+  }
   if (paths.size() > 64) return reader.refuse("there can be 64 paths at most");
   for (const auto& path : paths) match.paths.push_back(compile_step_pattern(reader, path));
 }
@@ -115,8 +116,9 @@ Strings expand(const std::string& pattern, const Variables& variables) {
   Strings texts;
   for (const auto& rest : expand(pattern.substr(close + 1), variables)) {
     for (const auto& value : values->second) {
-      if (texts.size() < most_values && value.size() + rest.size() <= 8192)
+      if (texts.size() < most_values && value.size() + rest.size() <= 8192) {
         texts.push_back(pattern.substr(0, open) + value + rest);
+      }
     }
   }
   return texts;
@@ -165,14 +167,16 @@ Result<SiteRule> SiteRule::read(const nlohmann::json& document) {
   reader.allow_only(
       {"id", "name", "group", "version", "match", "dead", "steps", "package", "mirrors", "probe", "checked"});
   if (!is_kebab_case(parts.id, 64)) reader.refuse("id must be kebab-case, of 64 characters at most");
-  if (!parts.group.empty() && !is_kebab_case(parts.group, 32))
+  if (!parts.group.empty() && !is_kebab_case(parts.group, 32)) {
     reader.refuse("group must be kebab-case, of 32 characters at most");
+  }
   if (trim(name).empty() || count_characters(name) > 120) reader.refuse("name must have 1 to 120 characters");
   if (version < 1) reader.refuse("version must be 1 or more");
   if (parts.steps.size() > 32) reader.refuse("there can be 32 steps at most");
   if (std::ranges::count(parts.steps, "links", &Step::into) == 0) reader.refuse("no step has \"into\": \"links\"");
-  if (std::ranges::any_of(parts.steps, [](const Step& step) { return step.url.size() > 1024; }))
+  if (std::ranges::any_of(parts.steps, [](const Step& step) { return step.url.size() > 1024; })) {
     reader.refuse("a step's url can have 1024 bytes at most");
+  }
   TRY(reader.status());
   SiteRule rule;
   rule.parts_ = std::make_shared<const Parts>(std::move(parts));
@@ -189,8 +193,9 @@ std::optional<Url> SiteRule::claim(const Url& url) const {
   const auto& [hosts, paths] = parts_->match;
   const std::string target = url.query.empty() ? url.path : url.path + '?' + url.query;
   const auto fits_path = [&](const Regex& path) { return RE2::PartialMatch(target, *path); };
-  if (!url.is_http() || !has_host(url.host) || !(paths.empty() || std::ranges::any_of(paths, fits_path)))
+  if (!url.is_http() || !has_host(url.host) || !(paths.empty() || std::ranges::any_of(paths, fits_path))) {
     return std::nullopt;
+  }
   if (is_among(hosts, url.host)) return url;
   const bool has_own_port = url.port != 80 && url.port != 443;
   return parse_url(
@@ -212,8 +217,9 @@ Result<std::vector<Strings>> SiteRule::run(const Url& page, const FetchPage& fet
         if (!url || !url->is_http() || !(url->host == page.host || has_host(url->host))) {
           return fail(Errc::invalid, "site rule {} may fetch only from its own hosts", id());
         }
-        if (++fetches > most_fetches)
+        if (++fetches > most_fetches) {
           return fail(Errc::invalid, "site rule {} fetches more than {} pages", id(), most_fetches);
+        }
         values.push_back(TRY(fetch(*url)));
       }
     }

@@ -109,8 +109,9 @@ Result<Strings> split_arguments(std::string_view line) {
       arguments.back() += c;
     }
   }
-  if (quote != '\0')
+  if (quote != '\0') {
     return fail_as("subscription.script_argument_invalid", Errc::invalid, "the quotation mark {} is not closed", quote);
+  }
   return arguments;
 }
 

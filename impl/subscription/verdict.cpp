@@ -59,9 +59,10 @@ Result<Judge> Judge::compile(const Subscription& subscription) {
       TitleFilter& filter = compiled->emplace_back(TitleFilter{fold_case(text)});
       if (text.size() < 3 || !text.starts_with('/') || !text.ends_with('/')) continue;
       auto regex = judge::compile_regex(text.substr(1, text.size() - 2));
-      if (!regex)
+      if (!regex) {
         return fail_as("subscription.filter_invalid", Errc::invalid, "the title filter {}: {}", text,
                        regex.error().message);
+      }
       filter.regex = *std::move(regex);
     }
   }
@@ -91,10 +92,12 @@ std::optional<judge::Rejection> Judge::reason_to_skip(const Candidate& candidate
       backlog_.mode == Backlog::review_all || (backlog_.since && entry.published && entry.published >= backlog_.since);
   const auto seconds = [](std::optional<Seconds> span) { return fmt::format("{} s", span->count()); };
   const auto date = [](auto time) { return format_rfc3339(std::chrono::floor<Seconds>(*time)); };
-  if (!candidate.is_wanted_asset)
+  if (!candidate.is_wanted_asset) {
     return Rejection{"asset_not_wanted", "a file that the asset filters select", entry.title};
-  if (is_backlog && !is_taken_anyway)
+  }
+  if (is_backlog && !is_taken_anyway) {
     return Rejection{"backlog", "what appears after the first poll", "listed at the first poll"};
+  }
   if (!contains_.empty() && match(contains_, title) != judge::Match::yes) {
     return Rejection{"title_not_included", join(filters_.title_contains, " or "), entry.title};
   }

@@ -20,8 +20,9 @@ int run_podcast(const Arguments& arguments) {
 
 int run_release_site(const Arguments& arguments) {
   ReleaseSite site(Address::parse(arguments.text("--listen")));
-  for (const char* name : {"Vexmoor.S01E01.720p-GRUB", "Vexmoor.S01E01.1080p-MOTH", "Vexmoor.S01E02.1080p-GRUB"})
+  for (const char* name : {"Vexmoor.S01E01.720p-GRUB", "Vexmoor.S01E01.1080p-MOTH", "Vexmoor.S01E02.1080p-GRUB"}) {
     site.post(name);
+  }
   site.upload_videos({"Trailer", "Outtakes"});
   serve_until_stopped(site.url("/series"));
 }

@@ -56,8 +56,9 @@ TEST(Commands, TakeBracketsAndDashesInAListAsText) {
 TEST(ExampleSettings, AreValidAsShippedAndWithEveryLineSwitchedOn) {
   const std::string shipped = test::contents_of(test::source_dir / "impl/deploy/package/weir.toml");
   std::string all_on;
-  for (const auto& line : split_list(shipped, "\n"))
+  for (const auto& line : split_list(shipped, "\n")) {
     all_on += line.substr(line.starts_with('#') && line[1] != ' ' ? 1 : 0) + '\n';
+  }
   EXPECT_TRUE(config::parse_settings(shipped, "shipped").value().clients.empty());
   const auto settings = config::parse_settings(all_on, "weir.toml");
   ASSERT_TRUE(settings.has_value()) << settings.error().message;

@@ -53,22 +53,25 @@ std::map<std::string, Json> schemas_by_path(const Daemon& daemon, const http::Ro
     if (!schema.is_null() && open == std::string::npos) schemas[path] = schema;
     if (schema.is_null() || open == std::string::npos) continue;
     const std::string key = path.substr(open + 1, path.find('}') - open - 1);
-    for (const Json& entry : answer_to(daemon, router, path.substr(0, open - 1)))
+    for (const Json& entry : answer_to(daemon, router, path.substr(0, open - 1))) {
       schemas[replace_all(path, '{' + key + '}', replace_all(entry.at(key).dump(), "\"", ""))] = schema;
+    }
   }
   return schemas;
 }
 
 // What the schema does not allow or does not mention.
 std::string fault_in(const Json& value, const Json& schema, const Json& document) {
-  if (schema.contains("$ref"))
+  if (schema.contains("$ref")) {
     return fault_in(value, document.at(Json::json_pointer(schema.value("$ref", "").substr(1))), document);
+  }
   if (schema.contains("anyOf")) return value.is_null() ? "" : fault_in(value, schema.at("anyOf").at(0), document);
   const auto has = [&](const char* key, const Json& wanted) {
     return !schema.contains(key) || std::count(schema.at(key).begin(), schema.at(key).end(), wanted) > 0;
   };
-  if (!has("type", value.is_number_integer() ? "integer" : value.type_name()) || !has("enum", value))
+  if (!has("type", value.is_number_integer() ? "integer" : value.type_name()) || !has("enum", value)) {
     return " cannot be " + value.dump();
+  }
   if (!schema.contains(value.is_array() ? "items" : "properties")) return "";
   for (const auto& [key, member] : value.items()) {
     const Json inner = value.is_array() ? schema.at("items") : schema.at("properties").value(key, Json());
@@ -89,8 +92,9 @@ TEST(StoredFormats, EachOpensWithNothingMissing) {
       const Json recorded = Json::parse(test::contents_of(format / "answers.json"));
       ASSERT_GT(recorded.size(), 10);
       for (const auto& [path, answer] : recorded.items()) {
-        for (const Json& change : Json::diff(answer, answer_to(daemon, router, path)))
+        for (const Json& change : Json::diff(answer, answer_to(daemon, router, path))) {
           EXPECT_EQ(change.at("op"), "add") << path << ": " << change;
+        }
       }
       const auto& context = daemon.pipeline.context;
       EXPECT_EQ(context.vault.unseal(context.db.read(store::all_indexers).value().at(0).secret), "sealed-indexer-key");
@@ -105,8 +109,9 @@ TEST(StoredFormats, DISABLED_RecordTheAnswersOfTheNewest) {
     for (const auto& [path, schema] : schemas_by_path(daemon, router)) {
       const auto is_path = [&path = path](const char* end) { return path.ends_with(end); };
       if (std::ranges::any_of(std::array{"/status", "/export", "/health", "z", ".json", "/why", "/matching", "/rss"},
-                              is_path))
+                              is_path)) {
         continue;  // not stored
+      }
       lines.push_back(Json(path).dump() + ": " + answer_to(daemon, router, path).dump());
     }
     ASSERT_TRUE(write_file(newest_format() / "answers.json", "{\n" + join(lines, ",\n") + "\n}\n").has_value());
@@ -137,8 +142,9 @@ TEST(OpenApi, HasExactlyTheJsonRoutesOfTheRouter) {
 TEST(OpenApi, DescribesEveryFieldThatIsRead) {
   with_stored_format(newest_format(), [](Daemon& daemon, const http::Router& router) {
     const Json document = api::v1::openapi_document();
-    for (const auto& [path, schema] : schemas_by_path(daemon, router))
+    for (const auto& [path, schema] : schemas_by_path(daemon, router)) {
       EXPECT_EQ(fault_in(answer_to(daemon, router, path), schema, document), "") << path;
+    }
     EXPECT_EQ(fault_in({{"id", "7"}}, document.at("components").at("schemas").at("Feed"), document),
               "/id cannot be \"7\"");
   });

@@ -30,8 +30,9 @@ RC_GTEST_PROP(Screen, EveryLineFits, (const std::vector<std::array<std::string, 
 TEST(Spans, AreReadWithTheirUnitsOnly) {
   EXPECT_EQ(parse_span("1h30m"), 90min);
   EXPECT_EQ(parse_span("2w 1d"), 360h);
-  for (const char* bad : {"", "15", "m", "-5m", "1.5h", "5min", "30m1h", "99999999999s"})
+  for (const char* bad : {"", "15", "m", "-5m", "1.5h", "5min", "30m1h", "99999999999s"}) {
     EXPECT_EQ(parse_span(bad), std::nullopt) << bad;
+  }
 }
 
 TEST(Amounts, AreShownAsPeopleSayThem) {

@@ -136,8 +136,9 @@ TEST(RedisUrl, HasAUserAPasswordAndADatabase) {
             std::tuple("me", "p@ss", "cache", 6380, 3));
   const auto least = store::parse_redis_url("redis://:secret@[::1]").value();
   EXPECT_EQ(std::tie(least.user, least.host, least.port, least.database), std::tuple("", "::1", 6379, 0));
-  for (const char* url : {"cache:6379", "rediss://cache", "redis://cache/one"})
+  for (const char* url : {"cache:6379", "rediss://cache", "redis://cache/one"}) {
     EXPECT_FALSE(store::parse_redis_url(url));
+  }
 }
 
 }  // namespace

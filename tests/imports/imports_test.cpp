@@ -33,8 +33,9 @@ TEST(Opml, RefusesWhatIsCutForeignOrTooDeep) {
   std::string deep = "<outline text='a'/>";
   for (int level = 0; level <= deepest_folder; ++level) deep = "<outline text='a'>" + deep + "</outline>";
   for (const std::string& text :
-       Strings{"", "<rss/>", "<opml><body><outline xmlUrl='http://a/'/>", "<opml><body>" + deep + "</body></opml>"})
+       Strings{"", "<rss/>", "<opml><body><outline xmlUrl='http://a/'/>", "<opml><body>" + deep + "</body></opml>"}) {
     EXPECT_FALSE(read_opml(text).has_value()) << text;
+  }
 }
 
 TEST(QbittorrentTree, TellsAFolderNamedUrlFromAFeed) {

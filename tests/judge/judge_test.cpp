@@ -24,8 +24,9 @@ Json verdict(const Json& document, std::string_view title, Time date = {}) {
 
 std::vector<Json> corpus_rows(const char* file) {
   std::vector<Json> rows;
-  for (const auto& line : split_list(test::contents_of(test::corpus_dir / file), "\n"))
+  for (const auto& line : split_list(test::contents_of(test::corpus_dir / file), "\n")) {
     rows.push_back(Json::parse(line));
+  }
   return rows;
 }
 

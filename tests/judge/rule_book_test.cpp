@@ -18,8 +18,9 @@ rc::Gen<std::string> text_of(const Strings& extra, int most) {
   pieces.insert(pieces.end(), extra.begin(), extra.end());
   return rc::gen::exec([=] {
     std::string text;
-    for (int left = *rc::gen::resize(100, rc::gen::inRange(0, most)); left > 0; --left)
+    for (int left = *rc::gen::resize(100, rc::gen::inRange(0, most)); left > 0; --left) {
       text += *rc::gen::elementOf(pieces);
+    }
     return text;
   });
 }

@@ -15,8 +15,9 @@ std::string show_name(std::size_t number) {
   constexpr std::array syllables{"ka", "ren", "mo", "shi", "tor", "vel", "an", "dus", "lo", "qui", "ber", "ny", "ost"};
   std::mt19937 random(number);
   std::string name;
-  for (int left = 6; left > 0; --left)
+  for (int left = 6; left > 0; --left) {
     name += std::string(left == 3 ? "." : "") + syllables[random() % syllables.size()];
+  }
   return name;
 }
 
@@ -37,7 +38,7 @@ template <class Work>
 double milliseconds(Work work) {
   const auto start = std::chrono::steady_clock::now();
   work();
-  return (std::chrono::steady_clock::now() - start) / 1.0ms;
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
 long peak_kilobytes() {

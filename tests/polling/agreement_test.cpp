@@ -190,8 +190,9 @@ RC_GTEST_PROP(Replay, ForeseesWhatSavingTakes, ()) {
   world.save(name, draft);
   world.judge_again();
   for (const auto& [id, grab] : world.grabs()) {
-    if (!earlier.contains(id))
+    if (!earlier.contains(id)) {
       happened.emplace(grab.title, grab.rule, grab.state == GrabState::review, unix_seconds(grab.next_attempt));
+    }
   }
   RC_LOG() << saved << '\n' << draft << '\n' << other << '\n';
   RC_ASSERT(foreseen == happened);

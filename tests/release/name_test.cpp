@@ -45,8 +45,9 @@ bool is_read_right(const Row& row) {
               "languages", "proper_or_repack"},
       [&](const std::string& field) {
         if (!row.contains(field)) return true;
-        if (field == "title")
+        if (field == "title") {
           return series_key(got[field].get<std::string>()) == series_key(row[field].get<std::string>());
+        }
         if (field != "languages") return got[field] == row[field];
         const std::set<std::string> found = got[field], wanted = row[field];
         return row.value("languages_exact", false) ? found == wanted : std::ranges::includes(found, wanted);

@@ -204,8 +204,9 @@ TEST_P(UsenetClient, AllowsForAnAddThatIsStillUnderWay) {
   // The add of a process that has crashed lands during the call that waits for it, or else after the last look-up.
   mock->observe([&, has_landed = std::make_shared<bool>()](const mocks::Request& request, mocks::Reply&) {
     const bool is_time = request.param("archive") == "1" || mocks::contains(request.body, R"("method":"scan")");
-    if (is_time && !std::exchange(*has_landed, true))
+    if (is_time && !std::exchange(*has_landed, true)) {
       EXPECT_TRUE(make_client(settings, fetcher).value()->add(handover("Moor")));
+    }
   });
   EXPECT_EQ(client->has(handover("Moor")), true);
 }
@@ -221,8 +222,9 @@ TEST_P(NewQbittorrent, AnApiKeyNeedsNoLogin) {
 TEST_P(NewQbittorrent, AWrongPasswordIsNotTriedUntilTheAddressIsBanned) {
   settings.password = "wrong";
   client = make_client(settings, fetcher).value();
-  for (int attempts = 0; attempts < 10; ++attempts)
+  for (int attempts = 0; attempts < 10; ++attempts) {
     EXPECT_EQ(code_of(client->add(handover("Moor"))), Errc::unavailable);
+  }
   EXPECT_EQ(mock->count("/api/v2/auth/login"), 3);
   EXPECT_FALSE(client->test());
   EXPECT_EQ(mock->count("/api/v2/auth/login"), 4);

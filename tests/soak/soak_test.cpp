@@ -204,8 +204,9 @@ TEST_F(Soak, NothingButTheLedgerGrowsAfterDay45) {
     fmt::print("{:<10} day 45: {:>9.0f}  day 90: {:>9.0f}  {:+.1f}%\n", name, before.*part, after.*part,
                (after.*part / before.*part - 1) * 100);
     if (part == &Footprint::heap && !is_heap_exact) continue;
-    if (part == &Footprint::ledger || (is_sanitized && (part == &Footprint::heap || part == &Footprint::resident)))
+    if (part == &Footprint::ledger || (is_sanitized && (part == &Footprint::heap || part == &Footprint::resident))) {
       continue;
+    }
     EXPECT_LT(after.*part, before.*part * 1.05) << name;
   }
 }

@@ -102,8 +102,9 @@ CASE("newznab/paging/a-shifted-result-comes-once", "NN-PAGE-SHIFT", "own-server"
 CASE("newznab/paging/filters-come-before-the-slice", "NN-FILTERS", "own-server") {
   Hydra hydra(c);
   auto& indexer = hydra.add("a");
-  for (int day = 0; day < 250; ++day)
+  for (int day = 0; day < 250; ++day) {
     indexer.add({std::to_string(day), mocks::unix_now() - day * 86400 - 3600, day + 1});
+  }
   EXPECT_IS(hydra.search("", {{"minsize", "201"}, {"limit", "2"}}).titles(), {"200", "201"});
   EXPECT_IS(hydra.search("", {{"maxsize", "2"}}).titles(), {"0", "1"});
   EXPECT_IS(hydra.search("", {{"minage", "120"}, {"maxage", "123"}, {"offset", "1"}}).titles(), {"121", "122"});

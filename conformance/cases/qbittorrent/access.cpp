@@ -69,8 +69,9 @@ CASE("qbittorrent/access/lock-out", "QB-ACCESS-6", "password own-server") {
   EXPECT_STATUS(sign_in_with(c, "a slip of the finger"), 200, 401);
   EXPECT_STATUS(new_session(c).get("/api/v2/rss/rules"), 200);
   Response last;
-  for (int guess = 0; guess < 20 && last.status != 403; ++guess)
+  for (int guess = 0; guess < 20 && last.status != 403; ++guess) {
     last = sign_in_with(c, "guess " + std::to_string(guess));
+  }
   EXPECT_STATUS(last, 403);
 }
 

@@ -138,7 +138,7 @@ CASE("qbittorrent/items/refused-moves", "QB-ITEM-9") {
 
 CASE("qbittorrent/items/survive-a-restart", "QB-ITEM-10", "own-server") {
   Qbit qb(c);
-  const std::string empty = qb.add_folder(c.name("empty"));
+  qb.add_folder(c.name("empty"));
   const Feed feed = add_feed_in(qb, qb.add_folder(c.name("folder")), "Tracker", {"Seen", "Unseen"});
   qb.post("rss/markAsRead", {{"itemPath", feed.path}, {"articleId", qb.tracker.releases()[0].guid}}).required();
   const Json before = qb.item("", false);

@@ -88,8 +88,9 @@ CASE("qbittorrent/reading/dates", "QB-READ-6") {
                           "Mon, 21 Sep 2026 10:13:00 EDT",   "Mon, 21 Sep 2026 14:13 +0000",
                           "Tue, 22 Sep 2026 02:13:00 +1200", "Mon, 21 Sep 2026 06:13:00 -0800"};
   std::vector<Release> releases;
-  for (const std::string& text : spellings)
+  for (const std::string& text : spellings) {
     releases.push_back({.title = text, .guid = text, .extra = "<pubDate>" + text + "</pubDate>"});
+  }
   const Json articles = qb.articles(qb.add_releases(releases));
   for (const std::string& text : spellings) {
     EXPECT_IS(mocks::rfc2822(unix_time_of(articles.find("id", text)["date"])), spellings[0]) << "pubDate:  " << text;

@@ -113,8 +113,9 @@ CASE("rss/v2/articles", "RSS-V2-9") {
 
 CASE("rss/v2/parameter-edges", "RSS-V2-10", "own-server") {
   Qbit qb(c);
-  for (const char* route : {"rss/refreshItem", "rss/markAsRead"})
+  for (const char* route : {"rss/refreshItem", "rss/markAsRead"}) {
     EXPECT_STATUS(qb.post(route, {{"itemPath", ""}}), 400);
+  }
   EXPECT_STATUS(qb.post("rss/setRule", {{"ruleName", ""}, {"ruleDef", "{}"}}), 400);
   qb.post("rss/addFolder?path=query", {{"path", "form"}}).required();
   EXPECT_IS(qb.item("").keys(), Strings{"query"});

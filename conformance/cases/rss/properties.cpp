@@ -97,8 +97,9 @@ class Sequence {
     const Feed& feed = sources_[source].feed;
     const int fetches = rss_.tracker.count(feed.route);
     const Response added = rss_.c.api().post("/api/rss/feeds", {{"url", feed.url}, {"path", path}});
-    if (!accepted(fmt::format("add URL {} at {}", source, path), added, is_free(path) && is_unused(source), 201))
+    if (!accepted(fmt::format("add URL {} at {}", source, path), added, is_free(path) && is_unused(source), 201)) {
       return;
+    }
     Stored& stored = feeds_.emplace_back(Stored{feed, source});
     stored.feed.id = added.json()["id"].integer();
     place(stored, path);
@@ -116,8 +117,9 @@ class Sequence {
       fetch(stored);
     } else if (step.action == Action::mark_read &&
                accepted("mark read " + feed.path, api.post(feed.api("/read")), true)) {
-      for (const std::string& title : stored.read_by_title.keys())
+      for (const std::string& title : stored.read_by_title.keys()) {
         stored.read_by_title = stored.read_by_title.with(title, true);
+      }
     } else if (step.action == Action::move && !(path + "\\").starts_with(feed.path + "\\")) {
       const Response moved = api.patch(feed.api(), {{"path", path}});
       if (accepted("move " + feed.path + " to " + path, moved, is_free(path))) place(stored, path);

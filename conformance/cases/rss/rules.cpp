@@ -76,8 +76,9 @@ CASE("rss/rules/other-fields-are-dropped", "RSS-RULE-7") {
     "skip_checking": true, "use_auto_tmm": true, "download_limit": 1000, "content_layout": "Subfolder"}})");
   EXPECT_IS(rule["torrentContentLayout"], nullptr);
   EXPECT_HAS(rule["torrentParams"], {{"category", "tv"}, {"skip_checking", false}});
-  for (const char* key : {"use_auto_tmm", "download_limit", "content_layout"})
+  for (const char* key : {"use_auto_tmm", "download_limit", "content_layout"}) {
     EXPECT_LACKS(rule["torrentParams"].keys(), key);
+  }
 }
 
 CASE("rss/rules/lenient-input", "RSS-RULE-8") {

@@ -23,8 +23,9 @@ CASE("rss/taking/priority-then-name", "RSS-TAKE-1", "adds") {
   const Fields rows{{"Vexmoor.1080p", "b-two"}, {"Vexmoor.720p", "c-two"}, {"Vexmoor.480p", "a-ten"}};
   for (const auto& row : rows) rss.publish(feed, row.first);
   rss.refresh(feed);
-  for (const auto& [title, rule] : rows)
+  for (const auto& [title, rule] : rows) {
     EXPECT_IS(rss.await_taken(feed, title)["taken"]["rule"], c.name(rule)) << title;
+  }
 }
 
 // The smart filter shows the order: it lets only the first copy through.

@@ -10,8 +10,9 @@ struct OnTheInternet {
   OnTheInternet(Case& c, const std::string& no_proxy)
       : internet(c), tracker(internet.tracker("tracker.test")), native(c, &tracker) {
     decoy = proxy_named("decoy.test");
-    for (const char* name : {"http_proxy", "HTTP_PROXY", "https_proxy", "all_proxy", "ALL_PROXY"})
+    for (const char* name : {"http_proxy", "HTTP_PROXY", "https_proxy", "all_proxy", "ALL_PROXY"}) {
       c.server().set_env(name, decoy->url("http"));
+    }
     for (const char* name : {"no_proxy", "NO_PROXY"}) c.server().set_env(name, no_proxy);
   }
 

@@ -164,16 +164,18 @@ CASE("safety/limit/everything-at-once-under-a-memory-cap", "SAFE-LIMIT-4 SAFE-LI
         for (; !stop.stop_requested(); std::this_thread::sleep_for(10ms)) {
           const auto start = std::chrono::steady_clock::now();
           const auto socket = mocks::Socket::connect(host, port);
-          if (!socket || !socket->write("GET /healthz HTTP/1.0\r\n\r\n") || socket->read(12) != "HTTP/1.1 200")
+          if (!socket || !socket->write("GET /healthz HTTP/1.0\r\n\r\n") || socket->read(12) != "HTTP/1.1 200") {
             ++unhealthy;
+          }
           slowest = std::max(slowest, std::chrono::steady_clock::now() - start);
         }
       });
   expect_bad_documents_to_fail(native);
   const Feed feed = native.add_feed();
   native.watch(feed, {{"useRegex", true}, {"mustContain", R"(^(?=\w)(\w+\s?)+$)"}});
-  for (int number = 0; number < 100; ++number)
+  for (int number = 0; number < 100; ++number) {
     native.publish(feed, fmt::format("{}{}!", std::string(200, 'a'), number));
+  }
   native.publish(feed, "Vexmoor");
   native.expect_delivered(feed, {"Vexmoor"});
   if (c.has("long-runs")) {

@@ -20,8 +20,9 @@ CASE("safety/loss/a-bad-item-is-refused-for-good", "SAFE-LOSS-2", "native-api ou
   native.tracker.publish(feed.route,
                          Release{.title = episode_title(2), .guid = "ftp", .url = "ftp://127.0.0.1:1/a.torrent"});
   native.refresh(feed);
-  for (const std::string& title : episode_titles(1, 2))
+  for (const std::string& title : episode_titles(1, 2)) {
     EXPECT_HAS(native.await_taken(feed, title)["taken"]["outcome"], "refused");
+  }
   EXPECT_IS(outbox_of(c), Json::list());
 }
 
@@ -46,8 +47,9 @@ CASE("safety/loss/a-failed-link-is-tried-again", "SAFE-LOSS-4") {
   const Feed feed = qb.add_feed();
   qb.watch(feed);
   const Strings faults{"status=503", "status=404", "reset", "cut=20"};
-  for (int number = 1; number <= 4; ++number)
+  for (int number = 1; number <= 4; ++number) {
     qb.tracker.spoil(qb.publish(feed, episode_title(number)).path, faults[number - 1]);
+  }
   qb.expect_delivered(feed, {});
   for (const Release& release : qb.tracker.releases()) qb.tracker.heal(release.path);
   qb.expect_delivered(feed, episode_titles(1, 4));

@@ -117,8 +117,9 @@ Json metric(Case& c, const std::string& series) {
 CASE("safety/notice/metrics-follow-the-pipeline", "SAFE-NOTICE-4", "outbox metrics") {
   Seedbox box(c, "transmission-4.0.6");
   const auto await_metrics = [&](const Json& values) {
-    for (const std::string& series : values.keys())
+    for (const std::string& series : values.keys()) {
       c.until_is(series, [&] { return metric(c, series); }, values[series]);
+    }
   };
   box.client.stop();
   box.offer({episode_title(1), episode_title(2), "Quillhaven.S01E01"});

@@ -111,8 +111,9 @@ void set_disk_full(Case& c, bool is_full) {
   rlimit limit{};
   prlimit(c.server().pid(), RLIMIT_FSIZE, nullptr, &limit);
   limit.rlim_cur = is_full ? 1 : limit.rlim_max;
-  if (prlimit(c.server().pid(), RLIMIT_FSIZE, &limit, nullptr) != 0)
+  if (prlimit(c.server().pid(), RLIMIT_FSIZE, &limit, nullptr) != 0) {
     throw SetupError("cannot limit the server's files");
+  }
 }
 
 void await_readiness(Case& c, int status) {

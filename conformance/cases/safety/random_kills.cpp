@@ -61,8 +61,9 @@ class FlakyTracker {
 // Waits, for as long as the server makes progress, until at most that many grabs have had no attempt.
 void await_untried_grabs(Case& c, std::ptrdiff_t most) {
   const auto untried = [&] { return std::ranges::count(outbox_of(c).pluck("attempts").items(), Json(0)); };
-  for (auto left = untried(); left > most; left = untried())
+  for (auto left = untried(); left > most; left = untried()) {
     c.until("the outbox shrinks", [&] { return untried() < left; });
+  }
 }
 
 // Each round publishes six releases and kills the server somewhere in its work on them: after a random number of them
@@ -88,8 +89,9 @@ class Ordeal {
       flaky_.publish(feed, releases);
       const std::size_t awaited = flaky_.releases_asked_for() + random_() % (per_round + 1);
       qb.post("rss/refreshItem", {{"itemPath", feed.path}}).required();
-      for (int ticks = 0; ticks < 2000 && flaky_.releases_asked_for() < awaited; ++ticks)
+      for (int ticks = 0; ticks < 2000 && flaky_.releases_asked_for() < awaited; ++ticks) {
         std::this_thread::sleep_for(250us);
+      }
       std::this_thread::sleep_for(100us *
                                   std::pow(usenet ? 5000.0 : 1000.0, static_cast<double>(random_() % 1000) / 1000));
       c.server().kill();
@@ -158,8 +160,9 @@ void survive_with_real_client(Case& c, const std::string& type) {
   const auto remove_finished = [&] {
     await_untried_grabs(c, 6);  // or the kills would only ever meet the front of a long queue
     std::map<std::string, std::string> titles;
-    for (const Release& release : c.tracker().releases())
+    for (const Release& release : c.tracker().releases()) {
       titles[type == "nzbget" ? release.title : release.torrent.info_hash] = release.title;
+    }
     const auto downloads = client.downloads();
     const Json unfinished = outbox_of(c).pluck("title");
     std::set<std::string> removed;

@@ -74,8 +74,9 @@ CASE("safety/secret/known-secrets-are-hidden-wherever-they-turn-up", "SAFE-SECRE
   for (const mocks::Request& call : hook.requests()) shown += call.body;
   proxy.stop();
   shown += c.api().post(box.feed.api("/refresh")).json()["last_error"].str();
-  for (const char* route : {"/api/v1/review", "/api/v1/clients", "/api/workflows/activity", "/metrics", "/readyz"})
+  for (const char* route : {"/api/v1/review", "/api/v1/clients", "/api/workflows/activity", "/metrics", "/readyz"}) {
     shown += c.api().get(route).body;
+  }
   c.server().stop();
   shown += c.server().log();
   EXPECT_TRUE(mocks::contains(shown, "Echo")) << "no error quotes a peer, so this proves nothing";

@@ -190,8 +190,9 @@ CASE("safety/subscriptions/mcp-sees-no-password-of-a-link", "SAFE-SUB-EXPORT") {
 CASE("safety/subscriptions/scoped-keys", "SAFE-SUB-SCOPES", "scoped-keys own-server") {
   const Client admin = with_scopes(c, {"api:admin"}), all = with_scopes(c, {"api:*"});
   EXPECT_STATUS(admin.post("/api/v1/keys", {{"name", "stronger"}, {"scopes", Strings{"api:secrets"}}}), 403);
-  for (const char* path : {"/api/rss/feeds", "/api/v2/rss/items"})
+  for (const char* path : {"/api/rss/feeds", "/api/v2/rss/items"}) {
     EXPECT_STATUS(with_scopes(c, {"api:read"}).get(path), 401, 403);
+  }
   const Json keys = admin.get("/api/v1/keys").json();
   EXPECT_LACKS(keys.dump(), all.headers.back().second.substr(7));
   EXPECT_STATUS(all.get(subscriptions_api), 200);

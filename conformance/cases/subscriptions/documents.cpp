@@ -157,8 +157,9 @@ CASE("subscriptions/bundle/travels-by-name-without-credentials", "SUB-BUNDLE-1",
   EXPECT_IS(bundle["subscriptions"].at(0)["category_name"], c.name("tv"));
 
   const Client other = c.replica().api();
-  for (const std::string& name : {c.name("first"), c.name("tv")})
+  for (const std::string& name : {c.name("first"), c.name("tv")}) {
     other.post("/api/categories", {{"name", name}}).required();
+  }
   EXPECT_HAS(other.post(subscriptions_api + "/import", bundle).json(), {{"created", 1}, {"skipped", 0}});
   EXPECT_HAS(other.get(subscriptions_api).json().at(0), kept.with("has_secret", false));
   EXPECT_IS(other.get(subscriptions_api + "/export").json()["subscriptions"].at(0)["category_name"], c.name("tv"));

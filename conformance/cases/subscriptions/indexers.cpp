@@ -17,8 +17,9 @@ std::string define_indexer(Case& c, const Indexer& indexer, const Json& fields =
 Json last_query(const Indexer& indexer) {
   Json query = Json::object();
   const auto searches = indexer.searches();
-  for (const auto& [name, value] : searches.at(searches.size() - 1).query)
+  for (const auto& [name, value] : searches.at(searches.size() - 1).query) {
     query = query.with(query[name].exists() ? name + " (again)" : name, value);
+  }
   return query;
 }
 
@@ -202,8 +203,9 @@ CASE("subscriptions/indexers/attributes", "SUB-ATTR-1 SUB-ATTR-2") {
   const Json rich = subscription.item("Rich")["attributes"], leaky = subscription.item("Leaky")["attributes"];
   for (const auto& [name, value] : details) EXPECT_IS(rich[name], value);
   EXPECT_HAS(leaky["note"], " only");
-  for (const std::string& gone : Strings{indexer.key(), "p4ssk3y", "t0k3n", "coverurl"})
+  for (const std::string& gone : Strings{indexer.key(), "p4ssk3y", "t0k3n", "coverurl"}) {
     EXPECT_LACKS(leaky.dump(), gone);
+  }
   EXPECT_IS(indexer.count(), 1);
 }
 
@@ -237,8 +239,9 @@ CASE("subscriptions/indexers/archive-passwords", "SUB-ATTR-4", "own-server") {
   c.until_is("the client's passwords",
              [&] {
                Json passwords = Json::object();
-               for (const auto& download : client.downloads())
+               for (const auto& download : client.downloads()) {
                  passwords = passwords.with(mocks::split(download.id, ' ').at(0), download.password);
+               }
                return passwords;
              },
              {{"Marked", "open sesame"}, {"Stated", "hunter2"}, {"Flagged", ""}});

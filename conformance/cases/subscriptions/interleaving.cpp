@@ -37,8 +37,9 @@ class Story {
     podcast_.list(listed_);
     if (!move.ends_with("poll")) return;
     subscription_.poll();
-    for (const auto& episode : listed_)
+    for (const auto& episode : listed_) {
       states_ = states_.with(episode.title, states_[episode.title].otherwise("pending"));
+    }
   }
 
   std::string archive_problem() const {

@@ -48,8 +48,9 @@ CASE("subscriptions/pages/an-episode-is-had-once", "SUB-PAGE-3") {
   const Subscription subscription(c, recognised(c, site), reviewing());
   subscription.poll();
   for (const char* name : {"the vexmoor s01e01 1080p-MOTH", "The_Vexmoor_1x01_German", "The.Vexmoor.S01E02",
-                           "The.Vexmoor.S02E01", "Other.S01E01"})
+                           "The.Vexmoor.S02E01", "Other.S01E01"}) {
     site.post(name);
+  }
   subscription.poll();
   EXPECT_IS(subscription.titles("pending"),
             Strings{"Other.S01E01", "The.Vexmoor.S01E01.720p-GRUB", "The.Vexmoor.S01E02", "The.Vexmoor.S02E01"});
@@ -101,8 +102,9 @@ CASE("subscriptions/pages/steps-fetch-match-and-decode", "SUB-RULE-2", "local-re
   // Undone by rot13, js-string, url, hex and base64, in that order.
   std::string hidden = "\\x25" + mocks::hex(mocks::hex(mocks::base64(site.url("/files/Found.mkv"))).substr(0, 1)) +
                        mocks::hex(mocks::base64(site.url("/files/Found.mkv"))).substr(1);
-  for (char& letter : hidden)
+  for (char& letter : hidden) {
     letter = letter >= 'a' && letter <= 'z' ? static_cast<char>('a' + (letter - 'a' + 13) % 26) : letter;
+  }
   site.serve("/box/7", mocks::typed("text/html", "<b>" + hidden + "</b>"));
   std::vector<Json> steps = R"j([{"kind": "fetch"}, {"kind": "regex", "pattern": "box='(\\d+)", "into": "box"},
     {"kind": "fetch", "url": "/box/${box}", "into": "second"}, {"kind": "regex", "from": "second", "pattern": "<b>(.*)</b>", "into": "links"}])j"_json
@@ -139,8 +141,9 @@ CASE("safety/subscriptions/steps-stay-on-their-site", "SAFE-SUB-STEPS", "local-r
   site.serve("/away", mocks::redirect(other.url("/release/1")));
   EXPECT_FALSE(tried({{"kind", "fetch"}, {"url", "/away"}}).ok());
   EXPECT_IS(other.count(), 0);
-  for (const char* kind : {"fetch-json", "form", "redirect", "captcha"})
+  for (const char* kind : {"fetch-json", "form", "redirect", "captcha"}) {
     EXPECT_HAS(tried({{"kind", kind}}).any_json()["error"], kind);
+  }
 }
 
 }  // namespace

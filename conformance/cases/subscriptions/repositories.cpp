@@ -51,8 +51,9 @@ void expect_chosen(Case& c, const Strings& names, const Json& rows) {
     subscription.poll();
     EXPECT_IS(subscription.titles("pending"), row.at(1).sorted()) << row.at(0);
     const Json skipped = subscription.page("skipped")["items"];
-    for (const Json& item : skipped.items())
+    for (const Json& item : skipped.items()) {
       EXPECT_IS(item["reason"], row.at(0)["filters"].exists() ? "title_excluded" : "asset_not_wanted");
+    }
     EXPECT_GE(skipped.size() + row.at(1).size(), names.size());
   }
 }
@@ -146,9 +147,10 @@ CASE("subscriptions/repositories/the-token-reaches-the-forge-alone", "SUB-GIT-8"
        Fields{{"github", "away"}, {"github", "own"}, {"gitlab", "away"}, {"gitlab", "own"}}) {
     auto& forge = c.mock<Forge>(flavour, forge_token, where == "away" ? &storage : nullptr);
     std::vector<Asset> assets{{wanted.emplace_back(flavour + "-" + where)}};
-    if (wanted.back() == "gitlab-own")
+    if (wanted.back() == "gitlab-own") {
       assets.push_back(
           {"linked", "", {{"url", storage.url("/outside")}, {"direct_asset_url", storage.url("/outside")}}});
+    }
     forge.release("v1", assets);
     EXPECT_HAS(Subscription(c, source(forge)).poll()["error"], "404");
     const Subscription subscription(c, source(forge), taking({{"api_key", forge_token}}));
@@ -159,8 +161,9 @@ CASE("subscriptions/repositories/the-token-reaches-the-forge-alone", "SUB-GIT-8"
   }
   expect_downloads(c, wanted);
   EXPECT_IS(storage.count(), 3);
-  for (const auto& request : storage.requests())
+  for (const auto& request : storage.requests()) {
     EXPECT_LACKS(request.target + mocks::encode_form(request.headers), forge_token);
+  }
 }
 
 CASE("subscriptions/repositories/an-unchanged-list-costs-one-request", "SUB-GIT-9") {

@@ -73,8 +73,9 @@ CASE("subscriptions/review/nothing-is-decided-twice", "SUB-REVIEW-5", "adds") {
   inbox.hits.decide("Hit001", "queued");
   inbox.hits.decide("Hit001", "dismissed");
   std::array<std::future<Json>, 4> callers;
-  for (auto& caller : callers)
+  for (auto& caller : callers) {
     caller = std::async(std::launch::async, [&] { return inbox.hits.decide_all({{"state", "queued"}}); });
+  }
   std::int64_t decided = 0;
   for (auto& caller : callers) decided += caller.get()["updated"].integer();
   EXPECT_IS(decided, 7);

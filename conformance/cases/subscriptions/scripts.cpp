@@ -27,8 +27,9 @@ CASE("subscriptions/scripts/lines-that-are-one-link", "SUB-SCRIPT-1 SUB-SCRIPT-2
   auto& host = c.mock<Podcast>();
   const std::string at = "://" + host.url("/media/").substr(7);
   Strings links{mocks::make_torrent("Show").magnet};
-  for (const std::string scheme : {"http", "https", "ftp", "sftp", "dav", "webdavs"})
+  for (const std::string scheme : {"http", "https", "ftp", "sftp", "dav", "webdavs"}) {
     links.push_back(scheme + at + scheme + ".mp3");
+  }
   const std::string noise =
       "Today's list:\n\nsee http" + at + "a\nhttp" + at + "b http" + at + "c\nfile:///d\nexample.org\n";
   const Subscription subscription(c, script(c, "list.sh", "cat list.txt"));
@@ -57,8 +58,9 @@ CASE("subscriptions/scripts/names-and-interpreters", "SUB-SCRIPT-3") {
   const std::string link = c.mock<Podcast>().url("/media/A.mp3");
   Fields programs{{"shell.sh", "echo " + link}, {"own", "#!/bin/sh\necho " + link}};
   if (is_installed("python3")) programs.emplace_back("snake.py", "print('" + link + "')");
-  for (const auto& [name, text] : programs)
+  for (const auto& [name, text] : programs) {
     EXPECT_HAS(Subscription(c, script(c, name, text)).poll(), {{"found", 1}, {"error", nullptr}}) << name;
+  }
   EXPECT_IS(Subscription(c, script(c, "not-executable", "echo " + link)).poll()["error"].type(), "string");
 }
 
@@ -211,8 +213,9 @@ CASE("safety/subscriptions/a-script-inherits-nothing", "SAFE-SUB-INHERIT") {
   const std::string seen = left_by_script(c, "seen");
   EXPECT_HAS(seen, "SigBlk:\t0000000000000000");
   for (const std::string& part :
-       Strings{"of-the-daemon", c.server().variable("api_key"), "socket:", "-> " + c.server().dir()})
+       Strings{"of-the-daemon", c.server().variable("api_key"), "socket:", "-> " + c.server().dir()}) {
     EXPECT_LACKS(seen, part);
+  }
 }
 
 CASE("subscriptions/media/new-videos-are-downloaded", "SUB-MEDIA-1") {

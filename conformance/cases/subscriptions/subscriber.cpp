@@ -122,8 +122,9 @@ Json downloads(Case& c, const std::string& folder) {
 }
 
 void expect_downloads(Case& c, const Strings& contents, const std::string& folder) {
-  if (c.has("outbox"))
+  if (c.has("outbox")) {
     c.until_is("the outbox", [&] { return c.api().get("/api/v1/outbox").json()["items"]; }, Json::list());
+  }
   c.until_is("the downloaded files", [&] { return downloads(c, folder); }, Json(contents).sorted());
 }
 
@@ -194,8 +195,9 @@ Json tool(const Client& client, const std::string& name, const Json& arguments) 
 
 std::int64_t unix_time(const Json& rfc3339) {
   std::tm time{};
-  if (strptime(rfc3339.str().c_str(), "%Y-%m-%dT%T", &time) == nullptr)
+  if (strptime(rfc3339.str().c_str(), "%Y-%m-%dT%T", &time) == nullptr) {
     throw std::runtime_error("not a time: " + rfc3339.dump());
+  }
   return timegm(&time);
 }
 

@@ -46,8 +46,9 @@ void JsonRoutes::add(const char* method, const char* pattern, std::function<Repl
   const auto guard = [&auth = auth_](const http::Request& request) -> std::optional<http::Response> {
     const auto access = auth.check(request);
     if (access == http::Auth::Access::granted) return std::nullopt;
-    if (access == http::Auth::Access::cross_site)
+    if (access == http::Auth::Access::cross_site) {
       return http::refuse(403, "a page of another site cannot use this session");
+    }
     return http::refuse(401, "Invalid or missing API key");
   };
   router_.add({method, pattern, answer, guard});

@@ -63,8 +63,9 @@ std::string identity_of(const http::Request& request) {
 
 void count_answer(const Answer& answer, Stopwatch::time_point start) {
   for (auto* counter : answer.counters) counter->Increment();
-  if (answer.duration != nullptr)
+  if (answer.duration != nullptr) {
     answer.duration->Observe(std::chrono::duration<double>(Stopwatch::now() - start).count());
+  }
 }
 
 class NewznabApi {

@@ -165,8 +165,9 @@ Reply remove_rule(Pipeline& pipeline, const Form& form) {
 
 Reply list_rules(Pipeline& pipeline, const Form& /*form*/) {
   Json rules = Json::object();
-  for (const auto& document : TRY(pipeline.context.db.read(polling::list_rules)))
+  for (const auto& document : TRY(pipeline.context.db.read(polling::list_rules))) {
     rules[document.rule.name] = judge::write_rule(document);
+  }
   return json_response(rules);
 }
 

@@ -40,8 +40,9 @@ Json torrent_json(Pipeline& pipeline, const store::Grab& grab) {
                {"added_on", unix_seconds(grab.changed_at)}};
   // Client libraries compute with these, and fail where one is missing.
   for (const char* unknown : {"completion_on", "dlspeed", "downloaded", "eta", "num_complete", "num_incomplete",
-                              "num_leechs", "num_seeds", "priority", "ratio", "uploaded", "upspeed"})
+                              "num_leechs", "num_seeds", "priority", "ratio", "uploaded", "upspeed"}) {
     torrent[unknown] = 0;
+  }
   return torrent;
 }
 

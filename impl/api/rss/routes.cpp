@@ -54,8 +54,9 @@ Result<polling::FeedEdit> feed_edit_of(const Request& request) {
   polling::FeedEdit edit;
   edit.path = TRY(field<std::string>(body, "path", "name"));
   edit.url = TRY(field<std::string>(body, "url"));
-  if (const auto seconds = TRY(field<double>(body, "refresh_secs")))
+  if (const auto seconds = TRY(field<double>(body, "refresh_secs"))) {
     edit.interval = Seconds(std::llround(std::clamp(*seconds, 0.0, 1e12)));
+  }
   return edit;
 }
 

@@ -72,8 +72,9 @@ Result<Json> save_indexer(const Call& call) {
   JsonReader reader(call.input);
   reader.require("name", indexer.name).require("url", indexer.url).read("api_key", key).read("categories", categories);
   reader.read("enabled", indexer.enabled).read("list_style", indexer.list_style);
-  if (indexer.list_style != "compact" && indexer.list_style != "detailed")
+  if (indexer.list_style != "compact" && indexer.list_style != "detailed") {
     reader.refuse("list_style must be compact or detailed");
+  }
   TRY(reader.status());
   indexer.name = trim(indexer.name);
   indexer.url = trim(indexer.url);
@@ -94,8 +95,9 @@ Result<Json> caps_of_indexer(const Call& call) {
 Result<Json> caps_of_subscription(const Call& call) {
   const auto uid = TRY(call.uid());
   const auto stored = TRY(call.read([&](Sql& sql) { return subscribing::find_subscription(sql, uid); }));
-  if (stored.document.kind != "indexer")
+  if (stored.document.kind != "indexer") {
     return fail_as("subscription.not_an_indexer", Errc::invalid, "only an indexer has capabilities");
+  }
   const auto key = TRY(call.pipeline.context.vault.unseal(stored.secret));
   return subscribing::fetch_caps(call.pipeline, stored.document.url, key, stored.document.category.text).map(caps_json);
 }
@@ -105,9 +107,10 @@ Result<Json> caps_of_address(const Call& call) {
   std::string key;
   Reference category;
   TRY(JsonReader(call.input).require("url", url).read("api_key", key).read("category_id", category).status());
-  if (!is_http_url(trim(url)))
+  if (!is_http_url(trim(url))) {
     return fail_as("subscription.probe_url_invalid", Errc::invalid,
                    "the address must be a whole http or https address");
+  }
   return subscribing::fetch_caps(call.pipeline, std::string(trim(url)), TRY(subscribing::clean_key(key)), category.text)
       .map(caps_json);
 }
@@ -131,8 +134,9 @@ Json result_json(const DefinedIndexer& indexer, const subscription::Candidate& r
   for (const auto& [name, value] : entry.attributes) {
     json["metadata"][name] = value;
     if (name == "coverurl") json["cover_url"] = value;
-    if (const auto count = parse_number(value); count && (name == "grabs" || name == "seeders" || name == "leechers"))
+    if (const auto count = parse_number(value); count && (name == "grabs" || name == "seeders" || name == "leechers")) {
       json[name] = *count;
+    }
   }
   return json;
 }
@@ -161,8 +165,9 @@ Result<Json> search_indexers(const Call& call) {
                                          {"tmdb_id", "tmdbid"}}) {
     Reference value;
     reader.read(field, value);
-    if (!value.text.empty())
+    if (!value.text.empty()) {
       query.parameters.emplace_back(parameter, value.text.substr(value.text.starts_with("tt") ? 2 : 0));
+    }
   }
   TRY(reader.status());
   if (limit < 1 || limit > 500) return fail_as("indexer.limit_invalid", Errc::invalid, "limit must be 1 to 500");
@@ -178,8 +183,9 @@ Result<Json> search_indexers(const Call& call) {
              {"more", total > 0 ? offset + returned < total && returned > 0 : returned >= limit}});
     if (total) outcome["total"] = *total;
     if (!results) outcome["error"] = error_json(results.error(), "message");
-    for (const auto& result : results.value_or(sources::Candidates()))
+    for (const auto& result : results.value_or(sources::Candidates())) {
       answer["hits"].push_back(result_json(indexer, result));
+    }
   }
   return answer;
 }
@@ -188,13 +194,15 @@ Result<Json> grab_results(const Call& call) {
   std::vector<WantedResult> items;
   Reference category;
   TRY(JsonReader(call.input).require("items", items).read("category_id", category).status());
-  if (items.empty() || items.size() > 50)
+  if (items.empty() || items.size() > 50) {
     return fail_as("request.bulk_range", Errc::invalid, "items must hold 1 to 50 results");
+  }
   Json answer{{"imports", Json::array()}, {"torrents", Json::array()}, {"failed", Json::array()}};
   for (const auto& item : items) {
     auto grab = subscribing::grab_result(call.pipeline, item.indexer, item.download, item.title, category.text);
-    if (!grab && is_magnet(item.magnet))
+    if (!grab && is_magnet(item.magnet)) {
       grab = subscribing::grab_result(call.pipeline, item.indexer, item.magnet, item.title, category.text);
+    }
     if (!grab) {
       answer["failed"].push_back({{"title", item.title}, {"error", error_json(grab.error(), "message")}});
       continue;

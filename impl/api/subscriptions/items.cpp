@@ -51,8 +51,9 @@ Result<Json> list_items(const Call& call) {
                                     : std::reduce(shown.begin(), shown.end())},
               {"run_total", store::count_runs(sql, source)},
               {"newest_discovered_at", or_null(store::newest_discovery(sql, source, query.state), format_instant)}};
-    for (std::size_t state = 0; state < counts.size(); ++state)
+    for (std::size_t state = 0; state < counts.size(); ++state) {
       page["counts"][names_of(HitState()).at(state)] = counts.at(state);
+    }
     return page;
   });
 }
@@ -112,8 +113,9 @@ Result<Json> requeue_items(const Call& call) {
   Strings listed;
   bool allow_duplicate = false;
   TRY(JsonReader(call.input).require("item_ids", listed).read("allow_duplicate", allow_duplicate).status());
-  if (listed.empty() || listed.size() > 200)
+  if (listed.empty() || listed.size() > 200) {
     return fail_as("request.bulk_range", Errc::invalid, "item_ids must hold 1 to 200 ids");
+  }
   Strings items;
   std::ranges::copy_if(listed, std::back_inserter(items),
                        [&](const auto& id) { return std::ranges::count(items, id) == 0; });

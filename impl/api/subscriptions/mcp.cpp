@@ -53,8 +53,9 @@ Result<Json> run_tool(polling::Pipeline& pipeline, const Operation& operation, c
   if (wanted.starts_with("id:") && call.id.empty()) reader.refuse("id must be given");
   if (wanted.find("definition:") != std::string_view::npos) reader.require("definition", call.input);
   TRY(reader.status());
-  if (has_credential(arguments))
+  if (has_credential(arguments)) {
     return fail_as("request.credential_rejected", Errc::invalid, "a key or password cannot be set over MCP");
+  }
   return operation.run(call);
 }
 
@@ -110,8 +111,9 @@ http::Response answer_mcp(polling::Pipeline& pipeline, const std::vector<Operati
   caller.is_mcp = true;
   const auto message = parse_json(request.body, "the body");
   const bool is_valid = message && message->is_object() && message->value("jsonrpc", Json()) == "2.0";
-  if (is_valid && !(message->contains("id") && message->contains("method")))
+  if (is_valid && !(message->contains("id") && message->contains("method"))) {
     return {202};  // a notification, or a response
+  }
   Json answer = is_valid  ? answer_request(pipeline, operations, caller, *message)
                 : message ? rpc_error(-32600, "the body is not one JSON-RPC 2.0 message")
                           : rpc_error(-32700, message.error().message);

@@ -29,8 +29,9 @@ Result<Caller> identify(polling::Pipeline& pipeline, http::Auth& auth, const htt
         TRY(pipeline.context.db.read([&](store::Sql& sql) { return store::api_key_with_token(sql, token); }));
     if (key) return Caller{key->scopes};
   }
-  if (access == http::Auth::Access::cross_site)
+  if (access == http::Auth::Access::cross_site) {
     return fail_as("request.cross_site_refused", Errc::invalid, "a page of another site cannot use this session");
+  }
   return fail_as("auth.session_required", Errc::invalid, "Invalid or missing API key");
 }
 
@@ -70,8 +71,9 @@ Reply answer_rest(polling::Pipeline& pipeline, const Operation& operation, const
   TRY(caller.need(operation.scope));
   const Json input = TRY(input_of(request));
   auto output = operation.run({pipeline, caller, request.capture("id"), input});
-  if (!output && request.method == "GET" && output.error().id == "request.body_invalid")
+  if (!output && request.method == "GET" && output.error().id == "request.body_invalid") {
     output.error().id = "request.query_invalid";
+  }
   if (!output) return fail(output.error());
   return operation.status == 202 || operation.status == 204 ? http::Response{operation.status}
                                                             : json_response(*output, operation.status);

@@ -52,8 +52,9 @@ Result<Json> replace_subscription(const Call& call) {
   const auto uid = TRY(uid_to_touch(call));
   auto draft = TRY(draft_of(call));
   // An MCP client is shown the address without its secrets, and sends that back.
-  if (const auto url = TRY(called_subscription(call)).document.url; draft.document.url == hide_secrets(url))
+  if (const auto url = TRY(called_subscription(call)).document.url; draft.document.url == hide_secrets(url)) {
     draft.document.url = url;
+  }
   return subscribing::replace_subscription(call.pipeline, uid, draft).map(subscription_json);
 }
 
@@ -121,8 +122,9 @@ Result<Json> import_subscriptions(const Call& call) {
 
 Result<> check_may_touch(const Call& call, const std::string& kind) {
   if (!TRY(sources::find_kind(kind))->runs_programs) return {};
-  if (call.caller.is_mcp)
+  if (call.caller.is_mcp) {
     return fail_as("subscription.script_via_mcp", Errc::invalid, "over MCP a script subscription can only be read");
+  }
   return call.caller.need(Scope::admin);
 }
 

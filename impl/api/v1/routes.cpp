@@ -62,8 +62,9 @@ template <Decision Verdict>
 Reply decide_all(Pipeline& pipeline, const Request& request) {
   const Json body = TRY(json_body(request));
   for (const auto& [key, value] : body.items()) {  // a misspelt filter would decide everything
-    if (key != "ids" && key != "rule" && key != "until")
+    if (key != "ids" && key != "rule" && key != "until") {
       return fail(Errc::invalid, "{} is not one of ids, rule and until", key);
+    }
   }
   delivery::ReviewFilter filter;
   filter.ids = TRY(field<std::vector<store::Id>>(body, "ids"));

@@ -33,9 +33,10 @@ Json status_json(polling::Pipeline& pipeline, store::Sql& sql) {
   for (const auto& grab : store::grabs_in(sql, store::GrabState::queued)) {
     if (grab.attempts > 0) stuck[grab.reason].push_back(grab.title);
   }
-  for (const auto& [reason, titles] : stuck)
+  for (const auto& [reason, titles] : stuck) {
     failing.push_back(
         problem_json("outbox", titles.size() == 1 ? titles[0] : fmt::format("{} downloads", titles.size()), reason));
+  }
   Json due_next = Json::array();
   for (auto& [at, source] : due) {
     source["at"] = unix_seconds(at);
@@ -66,8 +67,9 @@ void add_budgets(gateway::Gateway& gateway, Json& status) {
                                  {"hits_left", left(Use::hit)},
                                  {"grabs_left", left(Use::pull)},
                                  {"paused_until", usable ? 0 : unix_seconds(usable.error().until.value_or(Time()))}});
-    if (!usable && !usable.error().is_limit())
+    if (!usable && !usable.error().is_limit()) {
       status["failing"].push_back(problem_json("indexer", indexer->settings().name, usable.error().message));
+    }
   }
 }
 
@@ -76,8 +78,9 @@ Reply post_import(polling::Pipeline& pipeline, const http::Request& request) {
   polling::Import import{.program = one_line(TRY(field<std::string>(body, "program")).value_or("import"))};
   import.info_hashes = TRY(field<Strings>(body, "info_hashes")).value_or(Strings());
   import.tree.folders = TRY(field<Strings>(body, "folders")).value_or(Strings());
-  for (const Json& feed : TRY(field<Json::array_t>(body, "feeds")).value_or(Json::array_t()))
+  for (const Json& feed : TRY(field<Json::array_t>(body, "feeds")).value_or(Json::array_t())) {
     import.tree.feeds.push_back(TRY(imports::read_feed(feed)));
+  }
   const auto outcome = [](const Result<store::Source>& feed) {
     return feed ? Json{{"id", feed->id}, {"path", feed->path}} : Json{{"error", mask(feed.error().message)}};
   };
@@ -104,8 +107,9 @@ void add_upkeep_routes(http::Router& router, http::Auth& auth, polling::Pipeline
                Json status = TRY(pipeline.context.db.read([&](store::Sql& sql) { return status_json(pipeline, sql); }));
                add_budgets(pipeline.context.gateway, status);
                status["uptime_secs"] = (pipeline.context.clock.now() - started).count();
-               if (const auto writable = pipeline.context.db.check_writable(); !writable)
+               if (const auto writable = pipeline.context.db.check_writable(); !writable) {
                  status["failing"].push_back(problem_json("database", "weir.db", writable.error().message));
+               }
                return json_response(status);
              });
 }
