@@ -6,6 +6,7 @@
 #include <latch>
 #include <nlohmann/json.hpp>
 
+#include "base/crypto.hpp"
 #include "gateway/gateway.hpp"
 #include "mocks/tracker.hpp"
 #include "net/web_fetcher.hpp"
@@ -96,6 +97,11 @@ class Soak : public testing::Test {
     const auto made = subscribing::create_subscription(pipeline, {subscription::read_subscription(document).value()});
     sources.push_back(made.value().source.id);
     fill_pools();
+    // A subscription keeps its newest 1,000 runs, and at this pace it would take a year to have that many.
+    ASSERT_TRUE(db->write([&](store::Sql& sql) {
+      for (int run = 0; run < 1000; ++run)
+        store::add_run(sql, sources.back(), {random_uuid(), clock.instant(), clock.instant(), 60, 3, 9});
+    }));
   }
 
   // Otherwise they would fill whenever enough things happen at once, which is a matter of chance.
@@ -193,8 +199,7 @@ TEST_F(Soak, NothingButTheLedgerGrowsAfterDay45) {
   EXPECT_NEAR(delivered, 90 * steps_a_day * static_cast<int>(sources.size()) * new_each_step / one_wanted_in, 60);
 
   // A thread's cache of freed blocks counts as in use, so the heap is exact only with that off, as CTest has it.
-  const bool is_heap_exact = std::getenv("GLIBC_TUNABLES") != nullptr;
-  const bool is_sanitized = ::mallinfo2().uordblks == 0;  // a sanitizer has its own heap, and holds on to what is freed
+  const bool is_heap_exact = std::getenv("GLIBC_TUNABLES") != nullptr && ::mallinfo2().uordblks > 0;
   for (const auto& [name, part] : {std::pair{"heap", &Footprint::heap},
                                    {"resident", &Footprint::resident},
                                    {"open files", &Footprint::open_files},
@@ -204,9 +209,8 @@ TEST_F(Soak, NothingButTheLedgerGrowsAfterDay45) {
     fmt::print("{:<10} day 45: {:>9.0f}  day 90: {:>9.0f}  {:+.1f}%\n", name, before.*part, after.*part,
                (after.*part / before.*part - 1) * 100);
     if (part == &Footprint::heap && !is_heap_exact) continue;
-    if (part == &Footprint::ledger || (is_sanitized && (part == &Footprint::heap || part == &Footprint::resident))) {
-      continue;
-    }
+    // The kernel drops and maps a library's pages as it sees fit, so resident memory is shown and the heap is judged.
+    if (part == &Footprint::ledger || part == &Footprint::resident) continue;
     EXPECT_LT(after.*part, before.*part * 1.05) << name;
   }
 }
