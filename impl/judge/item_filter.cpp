@@ -62,7 +62,8 @@ Result<> read_member(const Json& object, const char* key, std::string& words) {
 }
 
 Result<> read_member(const Json& object, const char* key, Strings& list) {
-  list = split_list(join(TRY(strict_list(object, key)), ","), ",");
+  const std::string lines = replace_all(join(TRY(strict_list(object, key)), "\n"), ",", "\n");
+  list = TRY(strict_list(Json::object({{key, lines}}), key));  // again, for the repeats between commas
   if (list.size() <= longest_list) return {};
   return fail(Errc::invalid, "{} has more than {} entries", key, longest_list);
 }
@@ -75,7 +76,7 @@ Result<> read_words(const Json& object, const char* key, std::vector<Value>& val
   for (const std::string& word : words) {
     const auto value = parse(word);
     if (!value) return fail(Errc::invalid, "{}: \"{}\" is not one of {}", key, one_line(truncate(word, 40)), choices);
-    values.push_back(*value);
+    if (std::ranges::count(values, *value) == 0) values.push_back(*value);
   }
   return {};
 }
