@@ -33,6 +33,4 @@ endforeach()
 add_executable(weir main.cpp)
 target_link_libraries(weir PRIVATE weir_cli)
 install(TARGETS weir)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/deploy/package)  # the image's build context leaves it out
-  add_subdirectory(deploy/package)
-endif()
+add_subdirectory(deploy/package)
