@@ -196,7 +196,8 @@ TEST_F(Soak, NothingButTheLedgerGrowsAfterDay45) {
   const Footprint before = measure();
   live(45);
   const Footprint after = measure();
-  EXPECT_NEAR(delivered, 90 * steps_a_day * static_cast<int>(sources.size()) * new_each_step / one_wanted_in, 60);
+  const int wanted = 90 * steps_a_day * static_cast<int>(sources.size()) * new_each_step / one_wanted_in;
+  EXPECT_NEAR(delivered, wanted, 60);
 
   // A thread's cache of freed blocks counts as in use, so the heap is exact only with that off, as CTest has it.
   const bool is_heap_exact = std::getenv("GLIBC_TUNABLES") != nullptr && ::mallinfo2().uordblks > 0;
