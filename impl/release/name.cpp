@@ -8,6 +8,8 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "release/dates.hpp"
+#include "release/markers.hpp"
 #include "release/reading.hpp"
 #include "release/wrapping.hpp"
 

@@ -5,12 +5,13 @@
 #include <numeric>
 
 #include "base/text.hpp"
+#include "release/dates.hpp"
+#include "release/markers.hpp"
 #include "release/reading.hpp"
 
 namespace weir::release {
 namespace {
 
-using Date = std::optional<std::chrono::year_month_day>;
 using MarkerRule = std::optional<Marker> (*)(const Tokens&, int);
 
 constexpr int most_episodes = 100;
@@ -20,80 +21,6 @@ std::vector<int> span_of(int first, int last) {
   std::vector<int> numbers(last - first + 1);
   std::iota(numbers.begin(), numbers.end(), first);
   return numbers;
-}
-
-// A number that is no part of a tag or of a longer word, though a version may follow it: 05, 05v2.
-bool is_free_number(const Tokens& tokens, int at, std::size_t digits = 4) {
-  const Token& next = tokens[at + 1];
-  return tokens[at].is_number(digits) && !tokens[at].is_tag() && (!next.is_glued() || next.is("v") || next.is_tag());
-}
-
-bool follows_dash(const Token& token) {
-  const std::string_view gap = token.gap.substr(0, token.gap.find_last_not_of(" ._") + 1);
-  return token.gap.size() > 1 && (gap.ends_with('-') || gap.ends_with("–"));
-}
-
-bool begins_word(const Tokens& tokens, int at) { return at == 0 || !tokens[at].is_glued(); }
-
-// S02, Season 2, and the British "Show - Series 2".
-bool is_season_at(const Tokens& tokens, int at) {
-  const Token &word = tokens[at], &number = tokens[at + 1];
-  if (!number.is_number() || number.is_tag() || !number.follows_only(" ._-:") || !begins_word(tokens, at)) return false;
-  if (word.is("series")) return number.is_number(2) && (follows_dash(word) || tokens[at + 2].is(Kind::episode));
-  if (!word.is(Kind::season) || word.gap.ends_with('\'') || word.gap.ends_with("’")) return false;
-  if (word.text.size() <= 2) return number.is_glued() || (number.gap.size() == 1 && number.is_number(2));
-  return !number.is_year();
-}
-
-// Season 1 Episode 5, S01.Ep.05, Se.1 afl.5, S42E10591 and S01.05.
-std::optional<Marker> worded_marker(const Tokens& tokens, int at) {
-  if (!is_season_at(tokens, at)) return std::nullopt;
-  const Token &season = tokens[at + 1], &next = tokens[at + 2], &last = tokens[at + 3];
-  if (next.is(Kind::episode) && last.is_number(5) && !last.is_tag() && last.follows_only(" ._:#(")) {
-    return Marker{season.number, last.number, at + 4};
-  }
-  const bool is_dotted =
-      season.is_glued() && next.gap == "." && next.text.size() == 2 && is_free_number(tokens, at + 2);
-  return is_dotted ? std::optional(Marker{season.number, next.number, at + 3}) : std::nullopt;
-}
-
-// shows01e05, in a name that has lost its separators.
-std::optional<Marker> glued_marker(const Tokens& tokens, int at) {
-  const Token &season = tokens[at + 1], &e = tokens[at + 2], &episode = tokens[at + 3];
-  if (!tokens[at].lower.ends_with('s') || !season.is_number(2) || !e.is("e") || !episode.is_number(3)) return {};
-  if (!season.is_glued() || !e.is_glued() || !episode.is_glued() || e.is_tag()) return std::nullopt;
-  return Marker{season.number, episode.number, at + 4};
-}
-
-// 2016x231, where the season is a year.
-std::optional<Marker> yearly_marker(const Tokens& tokens, int at) {
-  const Token &x = tokens[at + 1], &episode = tokens[at + 2];
-  if (!tokens[at].is_year() || !x.is("x") || !x.is_glued() || x.is_tag() || !episode.is_number(3)) return {};
-  return Marker{tokens[at].number, episode.number, at + 3};
-}
-
-// The Spanish Cap.205.
-std::optional<Marker> chapter_marker(const Tokens& tokens, int at) {
-  const Token& number = tokens[at + 1];
-  if (!tokens[at].is("cap") || !number.is_number() || number.number < 100) return std::nullopt;
-  return Marker{number.number / 100, number.number % 100, at + 2};
-}
-
-std::optional<Marker> continuation(const Tokens& tokens, const Marker& last) {
-  const int at = last.end;
-  const Token &first = tokens[at], &second = tokens[at + 1];
-  if (first.is_tag()) return std::nullopt;
-  if (const auto next = next_marker(tokens, last)) return next;
-  if (!first.follows_only(" ._-+&~,")) return std::nullopt;
-  if (const auto whole = yearly_marker(tokens, at)) return whole;
-  const bool is_joined = first.is(Kind::episode) ? first.text.size() <= 2
-                                                 : (first.is("x") && first.gap == "-") || first.is("en") ||
-                                                       first.is("and") || first.is("to");
-  if (is_joined && is_free_number(tokens, at + 1, 5)) return Marker{last.season, second.number, at + 2};
-  if (!is_free_number(tokens, at, 5) || first.gap.size() != 1 || !first.follows("-_~&+")) return std::nullopt;
-  if (first.gap == "_" && second.gap == "_") return std::nullopt;  // the underscores stand for spaces
-  const bool has_season = tokens[at - 2].is("cap") && first.number / 100 == last.season;
-  return Marker{last.season, has_season ? first.number % 100 : first.number, at + 1};
 }
 
 // The rules, of which the first that applies decides. Each says whether it did.
@@ -120,7 +47,7 @@ class Numbering {
 
   bool found_episodes(int at, Marker first) {
     Marker last = first;
-    while (const auto next = continuation(tokens_, last)) {
+    while (const auto next = next_loose_marker(tokens_, last)) {
       if (next->season != first.season || next->episode <= last.episode ||
           next->episode - first.episode > most_episodes) {
         break;
@@ -206,37 +133,11 @@ class Numbering {
     if (!leads && trails) found_absolute(end, end);
   }
 
-  // 20260921, 260921, 2026.21.09, "21st Sep 2026" and "Sep 21, 2026". Sets `end`.
-  Date loose_date(int at, int& end) const {
-    const auto checked = [&](int year, int month, int day, int count) {
-      const auto date = std::chrono::year(year) / month / day;
-      end = at + count;
-      return year >= 1900 && year <= 2099 && month <= 12 && day <= 31 && date.ok() ? Date(date) : Date();
-    };
-    const Token &first = tokens_[at], &second = tokens_[at + 1];
-    const int number = first.number;
-    if (first.is_tag() || !begins_word(tokens_, at) || (number < 0 && !first.is(Kind::month))) return std::nullopt;
-    if (number > 0 && first.text.size() >= 6 && !second.is_glued()) {
-      const int year = number / 10000 + (first.text.size() == 6 && number < 500000 ? 2000 : 0);
-      return checked(year, number / 100 % 100, number % 100, 1);
-    }
-    if (first.is_year() && second.is_number(2) && second.number > 12 && tokens_[at + 2].text.size() == 2) {
-      return tokens_[at + 2].is_number() && second.gap == tokens_[at + 2].gap
-                 ? checked(number, tokens_[at + 2].number, second.number, 3)
-                 : Date();
-    }
-    const int day = number < 0 ? at + 1 : at;
-    const int suffix = tokens_[day + 1].is_glued() && tokens_[day + 1].text.size() == 2 ? 1 : 0;
-    const Token &month = number < 0 ? first : tokens_[at + 1 + suffix], &year = tokens_[at + 2 + suffix];
-    if (!month.is(Kind::month) || !tokens_[day].is_number(2) || !year.is_year()) return std::nullopt;
-    return checked(year.number, *parse_number<int>(month.term.value), tokens_[day].number, 3 + suffix);
-  }
-
   bool read_date() {
     for (int at = 0; at < tokens_.size(); ++at) {
       int end = at + 3;
       name_.air_date = date_at(tokens_, at);
-      if (!name_.air_date && at < reading_.tags_at) name_.air_date = loose_date(at, end);
+      if (!name_.air_date && at < reading_.tags_at) name_.air_date = loose_date(tokens_, at, end);
       if (!name_.air_date) continue;
       const bool is_numbered = name_.season.has_value();
       if (is_numbered && reading_.numbers_end > reading_.tags_at && at < reading_.tags_at) {
@@ -254,7 +155,7 @@ class Numbering {
   void read_before_date(int date, bool is_compact) {
     for (int at = first_; at < date; ++at) {
       if (tokens_[at + 1].is(Kind::episode_after) && tokens_[at].is_number()) found_absolute(at, at);
-      if (!tokens_[at].is(Kind::episode) || !tokens_[at + 1].is_number() || !begins_word(tokens_, at)) continue;
+      if (!tokens_[at].is(Kind::episode) || !tokens_[at + 1].is_number() || !tokens_.begins_word(at)) continue;
       is_compact ? found_episodes(at, {1, tokens_[at + 1].number, at + 2}) : found(at, date);
       return;
     }
@@ -287,7 +188,7 @@ class Numbering {
   bool read_episode_word() {
     for (int at = 0; at < reading_.tags_at; ++at) {
       const Token& token = tokens_[at];
-      const bool is_led = token.is(Kind::episode) && begins_word(tokens_, at) && tokens_[at + 1].follows_only(" ._") &&
+      const bool is_led = token.is(Kind::episode) && tokens_.begins_word(at) && tokens_[at + 1].follows_only(" ._") &&
                           (token.text.size() > 1 || tokens_[at + 1].is_glued());
       const int number = is_led ? at + 1 : at;
       const bool is_counted = token.gap.ends_with("第") && !tokens_[at + 1].gap.starts_with("季");

@@ -6,20 +6,6 @@
 // The steps of the parser. A name is a title, then numbers, then tags, and a group at either end.
 namespace weir::release {
 
-// A season and an episode number, and the token after them.
-struct Marker {
-  int season;
-  int episode;
-  int end;
-};
-
-// The markers that leave no doubt: S01E05 and 1x05.
-std::optional<Marker> lettered_marker(const Tokens& tokens, int at);
-std::optional<Marker> crossed_marker(const Tokens& tokens, int at);
-// What continues one: E02, x02, -E03, -03 (but not -720p or -10bit), or another marker.
-std::optional<Marker> next_marker(const Tokens& tokens, const Marker& last);
-// 2026.09.21 or 21.09.2026; 09.21.2026 where it can be nothing else.
-std::optional<std::chrono::year_month_day> date_at(const Tokens& tokens, int at);
 // Inside the title these are only flags when in capitals, so that "A Proper Villain" is no PROPER.
 void read_revision(const Tokens& tokens, int title_end, Name& name);
 

@@ -61,4 +61,12 @@ void read_tags(Reading& reading) {
   name.source = source != nullptr ? *source_named(source->value) : name.remux ? Source::bluray : Source::unknown;
 }
 
+void read_revision(const Tokens& tokens, int title_end, Name& name) {
+  for (int at = 0; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    name.proper |= at < title_end ? token.text == "PROPER" : token.is("proper");
+    name.repack |= at < title_end ? token.text == "REPACK" : token.is("repack");
+  }
+}
+
 }  // namespace weir::release

@@ -100,9 +100,9 @@ std::string read_trailing_group(const Reading& reading) {
   const bool is_dotted = tokens.name().find(' ') == std::string_view::npos;
   for (int at = std::max(last_tag + 1, reading.numbers_end); at <= last && (last_tag >= 0 || is_dotted); ++at) {
     const Token& token = tokens[at];
-    const bool follows_dash = trim(token.gap).ends_with('-');
+    const bool has_dash = trim(token.gap).ends_with('-');
     const bool is_tag = token.is_tag() && (at < last || token.is(Kind::language) || token.term.trust == Trust::sure);
-    if (!follows_dash || token.depth > 0 || is_tag || (last_tag < 0 && reading.numbers_end == 0)) continue;
+    if (!has_dash || token.depth > 0 || is_tag || (last_tag < 0 && reading.numbers_end == 0)) continue;
     const int end = end_of_group(tokens, at);
     if (end > at + 1 || token.number < 0 || token.text.size() == 3) return text_of(at, end);
   }

@@ -103,7 +103,7 @@ int Tokens::label_at(int at) {
                  {Kind::resolution, Trust::sure, lines_of_frame(tokens_[at].number, tokens_[at + count - 1].number)});
   }
   const Token& first = tokens_[at];
-  const bool begins_a_word = at == 0 || !first.is_glued() || tokens_[at - 1].is_tag();
+  const bool begins_a_word = begins_word(at) || tokens_[at - 1].is_tag();
   int count = 1;
   for (int end = at + 1; end <= size(); ++end) {
     const Token &last = tokens_[end - 1], &next = (*this)[end];

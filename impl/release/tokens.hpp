@@ -40,10 +40,9 @@ class Tokens {
   std::string_view name() const { return name_; }
   // Where the token begins in the name; the name's end for one past the last.
   std::size_t offset(int at) const { return at < size() ? tokens_[at].text.data() - name_.data() : name_.size(); }
+  bool begins_word(int at) const { return at == 0 || !(*this)[at].is_glued(); }
   // Whether these tokens are not part of a longer word.
-  bool stand_alone(int from, int end) const {
-    return (from == 0 || !(*this)[from].is_glued()) && !(*this)[end].is_glued();
-  }
+  bool stand_alone(int from, int end) const { return begins_word(from) && !(*this)[end].is_glued(); }
 
   // Looks each word and phrase up in the tables.
   void label_terms();

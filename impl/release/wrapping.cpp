@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "release/reading.hpp"
+#include "release/markers.hpp"
 
 namespace weir::release {
 namespace {
