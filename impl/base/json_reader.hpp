@@ -12,6 +12,10 @@ namespace weir {
 // Errc::invalid says that `what` is not JSON, or nests too deep.
 Result<nlohmann::json> parse_json(std::string_view text, std::string_view what);
 
+// For lenient formats. What is missing, of another type, or asked of a value that is no object, is null or empty.
+const nlohmann::json& member_of(const nlohmann::json& object, const char* name);
+std::string text_member(const nlohmann::json& object, const char* name);
+
 // The spellings of an enum's values, in their order. Found by argument-dependent look-up.
 template <class Enum>
 concept NamedEnum = requires(Enum value) { names_of(value); };
@@ -31,7 +35,7 @@ class JsonReader {
 
   template <class T>
   JsonReader& read(const char* name, T& value) {
-    if (has(name)) convert(object_.at(name), name, value);
+    if (has(name)) convert(field(name), name, value);
     return *this;
   }
 
@@ -41,7 +45,13 @@ class JsonReader {
     return read(name, value);
   }
 
-  bool has(const char* name) const { return object_.contains(name) && !object_.at(name).is_null(); }
+  JsonReader& read_within(const char* name, int& value, int least, int most);
+  // A list of strings, or one string. Each is split at the separators, and blank and repeated entries are dropped.
+  JsonReader& read_list(const char* name, Strings& list, std::string_view separators = "\n");
+
+  const nlohmann::json& field(const char* name) const { return member_of(object_, name); }
+  bool has(const char* name) const { return !field(name).is_null(); }
+  bool mentions(const char* name) const { return object_.contains(name); }  // also as null
 
   void refuse(std::string message) {
     if (status_) status_ = fail_as("request.body_invalid", Errc::invalid, "{}", message);
@@ -49,9 +59,9 @@ class JsonReader {
 
   // Refuses every field but these.
   void allow_only(std::initializer_list<std::string_view> names) {
-    for (const auto& field : object_.items()) {
-      if (std::ranges::count(names, field.key()) == 0) {
-        refuse(fmt::format("the field {} is not supported", field.key()));
+    for (const auto& entry : object_.items()) {
+      if (std::ranges::count(names, entry.key()) == 0) {
+        refuse(fmt::format("the field {} is not supported", entry.key()));
       }
     }
   }
@@ -80,7 +90,7 @@ class JsonReader {
     } else if constexpr (std::is_same_v<T, bool>) {
       json.is_boolean() ? void(value = json.get<bool>()) : complain(name, "true or false");
     } else if constexpr (std::is_same_v<T, std::string>) {
-      json.is_string() ? void(value = json.get<std::string>()) : complain(name, "a text");
+      json.is_string() ? void(value = json.get<std::string>()) : complain(name, "a string");
     } else if constexpr (std::is_integral_v<T>) {
       const auto number = json.is_number_integer() ? parse_number<T>(json.dump()) : std::nullopt;
       number ? void(value = *number) : complain(name, "a whole number within range");
@@ -97,7 +107,7 @@ class JsonReader {
       if (found == names.end()) return complain(name, "one of " + join(Strings(names.begin(), names.end()), ", "));
       value = static_cast<T>(found - names.begin());
     } else if constexpr (requires { value.read_from(json); }) {
-      if (!value.read_from(json)) complain(name, "a text or a number");
+      if (!value.read_from(json)) complain(name, "a string or a number");
     } else {
       JsonReader inner(json);
       read_fields(inner, value);

@@ -14,7 +14,7 @@ std::string outline_attribute(pugi::xml_node outline, std::string_view name) {
 }
 
 Result<> read_outlines(pugi::xml_node parent, const std::string& prefix, int depth, Tree& tree) {
-  if (depth > deepest_folder) return fail(Errc::invalid, "outlines nest deeper than {} levels", deepest_folder);
+  TRY(check_folder(prefix, depth));
   for (const pugi::xml_node outline : parent.children("outline")) {
     const std::string url = outline_attribute(outline, "xmlUrl");
     std::string name = outline_attribute(outline, "text");

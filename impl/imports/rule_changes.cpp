@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "imports/members.hpp"
+#include "base/json_reader.hpp"
 #include "judge/judge.hpp"
 #include "judge/rule_document.hpp"
 
 namespace weir::imports {
 namespace {
+
+using Json = nlohmann::json;
 
 struct Findings {
   Strings changes;

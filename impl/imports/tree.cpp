@@ -1,17 +1,17 @@
 #include "imports/tree.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "base/json_reader.hpp"
 #include "base/url.hpp"
 #include "feed/date.hpp"
-#include "imports/members.hpp"
 
 namespace weir::imports {
 namespace {
 
+using Json = nlohmann::json;
+
 Result<> read_folder(const Json& folder, const std::string& prefix, int depth, Tree& tree) {
   if (!folder.is_object()) return fail(Errc::invalid, "\"{}\" is not a folder of feeds", prefix);
-  if (depth > deepest_folder) return fail(Errc::invalid, "folders nest deeper than {} levels", deepest_folder);
+  TRY(check_folder(prefix, depth));
   for (const auto& [name, child] : folder.items()) {
     if (!child.is_string() && text_member(child, "url").empty() && text_member(child, "uid").empty()) {
       tree.folders.push_back(prefix + name);
@@ -26,6 +26,15 @@ Result<> read_folder(const Json& folder, const std::string& prefix, int depth, T
 }
 
 }  // namespace
+
+Result<> check_folder(std::string_view path, int depth) {
+  constexpr int deepest = 30;
+  constexpr std::size_t longest = 1024;
+  if (depth > deepest) return fail(Errc::invalid, "folders nest deeper than {} levels", deepest);
+  if (path.size() <= longest) return {};
+  return fail(Errc::invalid, "the path of the folder \"{}…\" is longer than {} bytes", one_line(truncate(path, 40)),
+              longest);
+}
 
 Result<Tree> read_tree(const Json& root) {
   Tree tree;

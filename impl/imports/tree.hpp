@@ -26,7 +26,8 @@ struct Tree {
   std::vector<Feed> feeds;
 };
 
-inline constexpr int deepest_folder = 30;
+// Everything in a folder repeats its path, so a reader refuses one that is too deep or too long.
+Result<> check_folder(std::string_view path, int depth);
 
 // qBittorrent's rss/feeds.json, or the answer of its rss/items.
 Result<Tree> read_tree(const nlohmann::json& root);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/json_reader.hpp"
 #include "feed/size.hpp"
-#include "judge/json_fields.hpp"
 #include "judge/pattern.hpp"
 
 namespace weir::judge {
@@ -36,62 +36,56 @@ void for_each_field(Filter& filter, KeyStyle style, Visit visit) {
 
 // Each type of member has one reader.
 
-Result<> read_member(const Json& object, const char* key, std::int64_t& bytes) {
-  const Json& value = member(object, key);
+void read_member(JsonReader& reader, const char* key, std::int64_t& bytes) {
+  const nlohmann::json& value = reader.field(key);
   const std::string text = value.is_string() ? value.get<std::string>() : value.is_null() ? "" : value.dump();
   const bool is_size = value.is_string() || value.is_number_integer();
   bytes = is_size && !text.starts_with('-') ? feed::parse_size(text) : 0;
-  if (bytes > 0 || trim(text).empty() || text == "0") return {};
-  return fail(Errc::invalid, "{} must be a number of bytes, or a size such as \"700 MB\"", key);
+  if (bytes > 0 || trim(text).empty() || text == "0") return;
+  reader.refuse(fmt::format("{} must be a number of bytes, or a size such as \"700 MB\"", key));
 }
 
-Result<> read_member(const Json& object, const char* key, int& count) {
-  count = TRY(strict_number(object, key, 0, 1'000'000));
-  return {};
+void read_member(JsonReader& reader, const char* key, int& count) { reader.read_within(key, count, 0, 1'000'000); }
+
+void read_member(JsonReader& reader, const char* key, bool& flag) { reader.read(key, flag); }
+
+void read_member(JsonReader& reader, const char* key, std::string& words) {
+  reader.read(key, words);
+  if (words.size() <= longest_description_filter) return;
+  reader.refuse(fmt::format("{} is longer than {} bytes", key, longest_description_filter));
 }
 
-Result<> read_member(const Json& object, const char* key, bool& flag) {
-  flag = TRY(strict_flag(object, key, false));
-  return {};
-}
-
-Result<> read_member(const Json& object, const char* key, std::string& words) {
-  words = TRY(strict_text(object, key));
-  if (words.size() <= longest_description_filter) return {};
-  return fail(Errc::invalid, "{} is longer than {} bytes", key, longest_description_filter);
-}
-
-Result<> read_member(const Json& object, const char* key, Strings& list) {
-  const std::string lines = replace_all(join(TRY(strict_list(object, key)), "\n"), ",", "\n");
-  list = TRY(strict_list(Json::object({{key, lines}}), key));  // again, for the repeats between commas
-  if (list.size() <= longest_list) return {};
-  return fail(Errc::invalid, "{} has more than {} entries", key, longest_list);
+void read_member(JsonReader& reader, const char* key, Strings& list) {
+  reader.read_list(key, list, "\n,");
+  if (list.size() > longest_list) reader.refuse(fmt::format("{} has more than {} entries", key, longest_list));
 }
 
 template <class Value, class Parse>
-Result<> read_words(const Json& object, const char* key, std::vector<Value>& values, Parse parse, const char* choices) {
+void read_words(JsonReader& reader, const char* key, std::vector<Value>& values, Parse parse, const char* choices) {
   Strings words;
-  TRY(read_member(object, key, words));
-  values.clear();
+  read_member(reader, key, words);
   for (const std::string& word : words) {
     const auto value = parse(word);
-    if (!value) return fail(Errc::invalid, "{}: \"{}\" is not one of {}", key, one_line(truncate(word, 40)), choices);
+    if (!value) {
+      return reader.refuse(fmt::format("{}: \"{}\" is not one of {}", key, one_line(truncate(word, 40)), choices));
+    }
     if (std::ranges::count(values, *value) == 0) values.push_back(*value);
   }
-  return {};
 }
 
-Result<> read_member(const Json& object, const char* key, std::vector<int>& resolutions) {
-  Json list = member(object, key);
-  for (Json& entry : list) {
+void read_member(JsonReader& reader, const char* key, std::vector<int>& resolutions) {
+  auto as_words = nlohmann::json::object({{key, reader.field(key)}});
+  for (nlohmann::json& entry : as_words[key]) {
     if (entry.is_number_integer()) entry = entry.dump();
   }
-  return read_words(Json{{key, list}}, key, resolutions, release::resolution_named,
-                    "360p, 480p, 540p, 576p, 720p, 1080p, 1440p, 2160p and 4320p");
+  JsonReader words(as_words);
+  read_words(words, key, resolutions, release::resolution_named,
+             "360p, 480p, 540p, 576p, 720p, 1080p, 1440p, 2160p and 4320p");
+  if (!words.status()) reader.refuse(words.status().error().message);
 }
 
-Result<> read_member(const Json& object, const char* key, std::vector<release::Source>& sources) {
-  return read_words(object, key, sources, release::source_named, "cam, tv, dvd, webrip, webdl and bluray");
+void read_member(JsonReader& reader, const char* key, std::vector<release::Source>& sources) {
+  read_words(reader, key, sources, release::source_named, "cam, tv, dvd, webrip, webdl and bluray");
 }
 
 Strings spelled(const std::vector<int>& resolutions) {
@@ -181,18 +175,18 @@ std::optional<Rejection> check_item(const ItemFilter& filter, const feed::Item& 
   return check_description(filter, item.description, style);
 }
 
-Result<ItemFilter> read_item_filter(const Json& object, KeyStyle style, ItemFilter stored) {
-  Result<> read;
+Result<ItemFilter> read_item_filter(const nlohmann::json& object, KeyStyle style, ItemFilter stored) {
+  JsonReader reader(object);
   for_each_field(stored, style, [&](const std::string& key, auto& value) {
-    if (read && object.contains(key)) read = read_member(object, key.c_str(), value);
+    if (reader.mentions(key.c_str())) read_member(reader, key.c_str(), value = {});
   });
-  TRY(read);
+  TRY(reader.status());
   if (stored.max_size == 0 || stored.min_size <= stored.max_size) return stored;
   return fail(Errc::invalid, "{} is greater than {}", key_in(style, "min_size"), key_in(style, "max_size"));
 }
 
-Json write_item_filter(const ItemFilter& filter, KeyStyle style) {
-  Json object = Json::object();
+nlohmann::json write_item_filter(const ItemFilter& filter, KeyStyle style) {
+  auto object = nlohmann::json::object();
   for_each_field(filter, style, [&]<class Value>(const std::string& key, const Value& value) {
     if (value != Value{}) object[key] = spelled(value);
   });

@@ -8,11 +8,9 @@
 namespace weir::judge {
 namespace {
 
-constexpr std::size_t max_filter_bytes = 64 << 10;
-
 Result<std::unique_ptr<const Pattern>> compile_filter(std::string_view field, const std::string& text, bool use_regex,
                                                       BlankAlternative blank) {
-  if (text.size() > max_filter_bytes) return fail(Errc::invalid, "{} is longer than {} bytes", field, max_filter_bytes);
+  if (text.size() > longest_pattern) return fail(Errc::invalid, "{} is longer than {} bytes", field, longest_pattern);
   if (!use_regex || text.empty()) return compile_words(text, blank);
   auto regex = compile_regex(text);
   if (regex) return regex;

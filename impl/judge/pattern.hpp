@@ -9,6 +9,8 @@
 
 namespace weir::judge {
 
+inline constexpr std::size_t longest_pattern = 64 << 10;
+
 // A title, case-folded once for all the patterns that look at it.
 struct Title {
   explicit Title(std::string_view title) : text(title), folded(fold_case(title)) {}

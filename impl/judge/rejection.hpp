@@ -15,7 +15,7 @@ struct Rejection {
   bool operator==(const Rejection&) const = default;
 };
 
-// As a clause, such as: minSeeders wanted "at least 5", got "2".
+// As a clause, such as: minSeeders wants "at least 5", got "2".
 std::string describe(const Rejection& rejection);
 
 }  // namespace weir::judge

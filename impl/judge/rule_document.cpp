@@ -6,11 +6,13 @@
 #include <map>
 #include <set>
 
+#include "base/json_reader.hpp"
 #include "feed/date.hpp"
-#include "judge/json_fields.hpp"
 
 namespace weir::judge {
 namespace {
+
+using Json = nlohmann::json;
 
 constexpr std::array<std::string_view, 3> priority_names{"low", "normal", "high"};
 
@@ -27,38 +29,41 @@ std::optional<Time> lenient_time(const Json& value) {
 }
 
 // The newer spelling wins unless it is empty.
-Result<std::string> either_spelling(const Json& document, const char* newer, const char* older) {
-  const std::string old_value = TRY(strict_text(document, older));
-  const std::string new_value = strict_text(member(document, "torrentParams"), newer).value_or("");
+std::string either_spelling(JsonReader& reader, const char* newer, const char* older) {
+  std::string old_value;
+  reader.read(older, old_value);
+  const std::string new_value = text_member(reader.field("torrentParams"), newer);
   return std::string(trim(trim(new_value).empty() ? old_value : new_value));
 }
 
-Result<AddOptions> read_add_options(const Json& document, AddOptions options) {
-  const Json& params = member(document, "torrentParams");
-  options.category = TRY(either_spelling(document, "category", "assignedCategory"));
-  options.save_path = TRY(either_spelling(document, "save_path", "savePath"));
-  if (params.contains("tags")) options.tags = strict_list(params, "tags").value_or(Strings{});
+AddOptions read_add_options(JsonReader& reader, AddOptions options) {
+  const Json& params = reader.field("torrentParams");
+  options.category = either_spelling(reader, "category", "assignedCategory");
+  options.save_path = either_spelling(reader, "save_path", "savePath");
+  if (params.contains("tags")) JsonReader(params).read_list("tags", options.tags = {});  // a wrong type is no tags
   options.paused.reset();
-  for (const Json* flag : {&member(document, "addPaused"), &member(params, "paused"), &member(params, "stopped")}) {
+  for (const Json* flag : {&reader.field("addPaused"), &member_of(params, "paused"), &member_of(params, "stopped")}) {
     if (flag->is_boolean()) options.paused = flag->get<bool>();
   }
-  if (document.contains("archivePassword")) options.password = TRY(strict_text(document, "archivePassword"));
-  if (document.contains("addPriority")) {
-    const std::string name = lower(TRY(strict_text(document, "addPriority")));
-    const auto found = std::ranges::find(priority_names, name.empty() ? "normal" : name);
-    if (found == priority_names.end()) return fail(Errc::invalid, "addPriority must be low, normal or high");
+  if (reader.mentions("archivePassword")) reader.read("archivePassword", options.password = {});
+  if (reader.mentions("addPriority")) {
+    std::string name;
+    reader.read("addPriority", name);
+    const auto found = std::ranges::find(priority_names, name.empty() ? "normal" : lower(name));
+    if (found == priority_names.end()) reader.refuse("addPriority must be low, normal or high");
     options.priority = static_cast<Priority>(found - priority_names.begin());
   }
   return options;
 }
 
-Result<History> read_history(const Json& document, History history) {
-  if (document.contains("lastMatch")) history.last_match = lenient_time(member(document, "lastMatch"));
-  if (!document.contains("previouslyMatchedEpisodes")) return history;
+History read_history(JsonReader& reader, History history) {
+  if (reader.mentions("lastMatch")) history.last_match = lenient_time(reader.field("lastMatch"));
+  if (!reader.mentions("previouslyMatchedEpisodes")) return history;
   std::map<std::string, Strings> known_series;
   for (const auto& [key, series] : history.episodes) known_series[key].push_back(series);
   history.episodes.clear();
-  const Strings keys = TRY(strict_list(document, "previouslyMatchedEpisodes"));
+  Strings keys;
+  reader.read_list("previouslyMatchedEpisodes", keys);
   for (const std::string& key : keys) {
     for (const std::string& series : known_series.try_emplace(key, 1).first->second) {
       history.episodes.push_back({key, series});
@@ -70,14 +75,21 @@ Result<History> read_history(const Json& document, History history) {
 Result<Preference> read_preference(const Json& document) {
   constexpr std::size_t most_qualities = 64;
   constexpr int longest_wait_minutes = 7 * 24 * 60;
-  Preference preference{
-      .wait = std::chrono::minutes(TRY(strict_number(document, "qualityWaitMinutes", 0, longest_wait_minutes)))};
-  const Strings texts = split_list(join(TRY(strict_list(document, "qualities")), ","), ",");
+  int minutes = 0;
+  Strings texts;
+  std::string cutoff;
+  JsonReader reader(document);
+  reader.read_within("qualityWaitMinutes", minutes, 0, longest_wait_minutes);
+  TRY(reader.read_list("qualities", texts, "\n,").read("upgradeUntil", cutoff).status());
   if (texts.size() > most_qualities) return fail(Errc::invalid, "qualities has more than {} entries", most_qualities);
-  const std::string cutoff = join(split_list(TRY(strict_text(document, "upgradeUntil")), " "), " ");
+  cutoff = join(split_list(cutoff, " "), " ");
+  Preference preference{.wait = std::chrono::minutes(minutes)};
   for (const std::string& text : texts) {
     const auto quality = Quality::parse(text);
     if (!quality) return fail(Errc::invalid, "qualities: {}", quality.error().message);
+    // A repeat could never be reached, and would move the cutoff behind what stands between the two.
+    const auto is_same = [&](const Quality& earlier) { return iequals(earlier.text, quality->text); };
+    if (std::ranges::any_of(preference.qualities, is_same)) continue;
     if (iequals(quality->text, cutoff)) preference.upgrade_until = preference.qualities.size();
     preference.qualities.push_back(*quality);
   }
@@ -108,10 +120,10 @@ Result<> read_own_fields(const Json& document, const Rule& stored, Rule& rule) {
   Json fields = write_own_fields(stored);
   fields.update(document);
   rule.filter = TRY(read_item_filter(fields, KeyStyle::camel_case));
-  rule.all_feeds = TRY(strict_flag(fields, "allFeeds", false));
-  rule.anime.is_on = TRY(strict_flag(fields, "animeNumbering", false));
-  if (!member(fields, "animeSeason").is_null()) rule.anime.season = TRY(strict_number(fields, "animeSeason", 0, 9999));
-  rule.anime.offset = TRY(strict_number(fields, "animeOffset", -9999, 9999));
+  JsonReader reader(fields);
+  reader.read("allFeeds", rule.all_feeds).read("animeNumbering", rule.anime.is_on);
+  reader.read_within("animeSeason", rule.anime.season, 0, 9999);
+  TRY(reader.read_within("animeOffset", rule.anime.offset, -9999, 9999).status());
   rule.preference = TRY(read_preference(fields));
   return {};
 }
@@ -120,20 +132,18 @@ Result<> read_own_fields(const Json& document, const Rule& stored, Rule& rule) {
 
 Result<RuleDocument> read_rule(const Json& document, const RuleDocument& stored) {
   if (!document.is_object()) return fail(Errc::invalid, "a rule must be a JSON object");
-  Rule rule;
-  rule.name = stored.rule.name;
-  rule.enabled = TRY(strict_flag(document, "enabled", true));
-  rule.priority = lenient_number(member(document, "priority"), std::numeric_limits<int>::min());
-  rule.use_regex = TRY(strict_flag(document, "useRegex", false));
-  rule.must_contain = TRY(strict_text(document, "mustContain"));
-  rule.must_not_contain = TRY(strict_text(document, "mustNotContain"));
-  rule.episode_filter = TRY(strict_text(document, "episodeFilter"));
-  rule.feeds = TRY(strict_list(document, "affectedFeeds"));
-  rule.ignore_days = lenient_number(member(document, "ignoreDays"), 0);
-  rule.smart_filter = TRY(strict_flag(document, "smartFilter", false));
-  rule.add = TRY(read_add_options(document, stored.rule.add));
+  Rule rule{.name = stored.rule.name,
+            .priority = lenient_number(member_of(document, "priority"), std::numeric_limits<int>::min()),
+            .ignore_days = lenient_number(member_of(document, "ignoreDays"), 0)};
+  JsonReader reader(document);
+  reader.read("enabled", rule.enabled).read("useRegex", rule.use_regex);
+  reader.read("mustContain", rule.must_contain).read("mustNotContain", rule.must_not_contain);
+  reader.read("episodeFilter", rule.episode_filter).read_list("affectedFeeds", rule.feeds);
+  reader.read("smartFilter", rule.smart_filter);
+  rule.add = read_add_options(reader, stored.rule.add);
+  History history = read_history(reader, stored.history);
+  TRY(reader.status());
   TRY(read_own_fields(document, stored.rule, rule));
-  History history = TRY(read_history(document, stored.history));
   return RuleDocument{std::move(rule), std::move(history)};
 }
 

@@ -31,10 +31,20 @@ TEST(Opml, KeepsFoldersAndOddNamesThroughAnExport) {
 
 TEST(Opml, RefusesWhatIsCutForeignOrTooDeep) {
   std::string deep = "<outline text='a'/>";
-  for (int level = 0; level <= deepest_folder; ++level) deep = "<outline text='a'>" + deep + "</outline>";
+  for (int level = 0; level <= 30; ++level) deep = "<outline text='a'>" + deep + "</outline>";
   for (const std::string& text :
        Strings{"", "<rss/>", "<opml><body><outline xmlUrl='http://a/'/>", "<opml><body>" + deep + "</body></opml>"}) {
     EXPECT_FALSE(read_opml(text).has_value()) << text;
+  }
+}
+
+TEST(Folders, OneWhosePathIsTooLongIsRefusedBeforeItsMembersRepeatIt) {
+  for (const std::size_t length : {1000, 1025}) {
+    const std::string name(length, 'a');
+    EXPECT_EQ(
+        read_opml("<opml><body><outline text='" + name + "'><outline xmlUrl='u'/></outline></body></opml>").has_value(),
+        length == 1000);
+    EXPECT_EQ(read_tree({{name, {{"feed", "u"}}}}).has_value(), length == 1000);
   }
 }
 
