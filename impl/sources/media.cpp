@@ -1,8 +1,7 @@
-#include "base/json_reader.hpp"
-#include "base/url.hpp"
 #include "net/interface.hpp"
 #include "runtime/process.hpp"
 #include "sources/kind.hpp"
+#include "subscription/tool_output.hpp"
 
 // Channels and playlists, through yt-dlp.
 namespace weir::sources {
@@ -37,40 +36,11 @@ Result<std::string> run_yt_dlp(const Route& route, const Strings& options, const
   });
 }
 
-// A channel lists its tabs, which list the videos.
-void add_entries(const nlohmann::json& json, Candidates& candidates) {
-  feed::Item entry;
-  std::vector<nlohmann::json> children;
-  nlohmann::json duration;
-  JsonReader reader(json);
-  reader.read("id", entry.guid)
-      .read("title", entry.title)
-      .read("url", entry.download_url)
-      .read("duration", duration)
-      .read("entries", children);
-  // The players of a plain page all name that page, and their ids are only their positions in it.
-  const bool is_player = json.is_object() && json.value("extractor_key", nlohmann::json()) == "HTML5MediaEmbed";
-  if (is_player) entry.guid.clear();
-  if (entry.download_url.empty() || !(is_player || reader.has("playlist_index"))) {
-    reader.read("webpage_url", entry.download_url);
-  }
-  std::optional<int> height;
-  reader.read("height", height);
-  for (const auto& child : children) add_entries(child, candidates);
-  const bool is_placeholder = entry.title == "[Private video]" || entry.title == "[Deleted video]";
-  if (reader.has("entries") || is_placeholder || !is_http_url(entry.download_url)) return;
-  entry.has_guid = !entry.guid.empty();
-  entry.title = one_line(entry.title.empty() ? parse_url(entry.download_url)->last_segment() : entry.title);
-  if (duration.is_number()) entry.duration = Seconds(std::llround(std::clamp(duration.get<double>(), 0.0, 1e9)));
-  candidates.push_back({.key = subscription::item_key(entry), .entry = entry, .height = height});
-}
-
 Result<Candidates> list_channel(Poll& poll) {
   const Route route = TRY(poll.egress.open_route(poll.engine));
   const auto output = TRY(run_yt_dlp(route, {"-J", "--flat-playlist", "--playlist-end", "200"}, poll.subscription.url,
                                      "/", 2min, poll.stop));
-  Candidates candidates;
-  add_entries(TRY(parse_json(output, "what yt-dlp printed")), candidates);
+  Candidates candidates = TRY(subscription::read_media_listing(output));
   if (candidates.empty()) return fail(Errc::failed, "yt-dlp found nothing at this address");
   poll.source.is_local = net::leads_to_local(route, delivery::host_of(poll.subscription.url));
   return candidates;

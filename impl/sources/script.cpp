@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "base/url.hpp"
 #include "runtime/process.hpp"
 #include "sources/kind.hpp"
+#include "subscription/tool_output.hpp"
 
 // The links that one of the operator's scripts prints.
 namespace weir::sources {
@@ -34,31 +34,6 @@ Strings command_for(const Path& script) {
   return {script};
 }
 
-// WebDAV reads a file with a plain GET.
-std::string as_web_address(const std::string& link) {
-  for (const std::string_view scheme : {"dav", "webdav"}) {
-    const auto rest = link.substr(std::min(scheme.size(), link.size()));
-    if (istarts_with(link, scheme) && (rest.starts_with("://") || istarts_with(rest, "s://"))) return "http" + rest;
-  }
-  return link;
-}
-
-std::optional<subscription::Candidate> link_in_line(const std::string& line) {
-  if (line != one_line(line) || line.find_first_of(" \"<>") != std::string::npos) return std::nullopt;
-  std::string title;
-  if (is_magnet(line)) {
-    const auto magnet = payload::read_magnet(line);
-    if (!magnet) return std::nullopt;
-    title = magnet->name.empty() ? magnet->info_hash : magnet->name;
-  } else {
-    const auto url = line.find("://") == std::string::npos ? std::nullopt : parse_url(as_web_address(line));
-    if (!url || !(url->is_http() || url->is_ftp())) return std::nullopt;
-    title = url->last_segment().empty() ? url->host : url->last_segment();
-  }
-  return subscription::Candidate{.key = subscription::address_key(line),
-                                 .entry = {.title = title, .download_url = line}};
-}
-
 Result<Candidates> run_script(Poll& poll) {
   const Path script = TRY(find_script(poll.context, poll.subscription.url));
   Command command{.arguments = command_for(script),
@@ -74,15 +49,11 @@ Result<Candidates> run_script(Poll& poll) {
   const auto output = run_command(command, poll.stop);
   if (!output) return fail(Errc::failed, "the script {}", output.error().message);
   poll.source.is_local = true;
-  Candidates candidates;
-  for (const auto& line : split_list(decode_text_file(*output), "\r\n")) {
-    if (auto candidate = link_in_line(line)) candidates.push_back(*std::move(candidate));
-  }
-  return candidates;
+  return subscription::read_script_output(*output);
 }
 
 Result<delivery::Retrieved> retrieve_link(delivery::Retrieval& retrieval) {
-  retrieval.grab.link = as_web_address(retrieval.grab.link);
+  retrieval.grab.link = subscription::as_web_address(retrieval.grab.link);
   return retrieval.link_or_mirror(true);
 }
 

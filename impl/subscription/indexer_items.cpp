@@ -43,7 +43,7 @@ std::string redact_value(const std::string& value, const std::string& key) {
 void filter_attributes(Candidate& candidate, const std::string& key) {
   Fields kept;
   for (auto [name, value] : candidate.entry.attributes) {
-    if (name == "category") candidate.categories.push_back(value);
+    if (name == "category") candidate.categories.push_back(without_key(value, key));
     if (name == "password" && !value.empty() && (value.size() > 3 || !parse_number(value))) {
       candidate.password = std::exchange(value, "1");
     }
@@ -85,7 +85,8 @@ std::pair<std::string, std::string> split_password(const std::string& title) {
 
 Candidate indexer_candidate(feed::Item entry, const std::string& key) {
   for (std::string* text :
-       {&entry.guid, &entry.download_url, &entry.title, &entry.link, &entry.magnet, &entry.category}) {
+       {&entry.guid, &entry.download_url, &entry.title, &entry.link, &entry.magnet, &entry.category, &entry.description,
+        &entry.author, &entry.media_type, &entry.nzb_url, &entry.comments, &entry.image, &entry.language}) {
     *text = without_key(std::move(*text), key);
   }
   Candidate candidate{.key = item_key(entry), .entry = std::move(entry)};

@@ -76,13 +76,28 @@ std::string owned_text(xmlChar* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
+// libxml2 compares each attribute of a tag with all those before it, so its input ends at a tag that has hundreds.
+struct HtmlInput {
+  static int read(void* self, char* buffer, int size) {
+    constexpr int most_attribute_slots = 1000;  // two for each attribute, in an array that grows by doubling
+    auto& [rest, parser] = *static_cast<HtmlInput*>(self);
+    const std::size_t copied = parser->maxatts > most_attribute_slots ? 0 : rest.copy(buffer, size);
+    rest.remove_prefix(copied);
+    return static_cast<int>(copied);
+  }
+
+  std::string_view rest;
+  std::unique_ptr<htmlParserCtxt, decltype(&htmlFreeParserCtxt)> parser{htmlNewParserCtxt(), htmlFreeParserCtxt};
+};
+
 // The address and text of each anchor.
 Fields anchors_of(std::string_view html) {
   [[maybe_unused]] static const bool started = (xmlInitParser(), true);
   const int options =
       HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING | HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC;
+  HtmlInput input{html};
   const std::unique_ptr<xmlDoc, decltype(&xmlFreeDoc)> document(
-      htmlReadMemory(html.data(), static_cast<int>(html.size()), nullptr, "UTF-8", options), xmlFreeDoc);
+      htmlCtxtReadIO(input.parser.get(), HtmlInput::read, nullptr, &input, nullptr, "UTF-8", options), xmlFreeDoc);
   if (!document) return {};
   const std::unique_ptr<xmlXPathContext, decltype(&xmlXPathFreeContext)> context(xmlXPathNewContext(document.get()),
                                                                                  xmlXPathFreeContext);

@@ -2,12 +2,19 @@
 
 #include <fnmatch.h>
 
+#include <map>
+
 #include "base/json_reader.hpp"
 #include "base/url.hpp"
 #include "feed/date.hpp"
 
 namespace weir::subscription {
 namespace {
+
+// Each file repeats its release's tag and the addresses of its checksum lists, so these bound their product.
+constexpr std::size_t most_release_files = 32'000;  // GitHub allows 1,000 a release
+constexpr std::size_t longest_tag = 1024;
+constexpr std::size_t longest_list_address = 2000;
 
 // In the order of the enums, which is the order that they are tried in. A token with a dot is an ending.
 constexpr std::array platform_tokens{"windows win win32 win64 msvc mingw .exe .msi .msix",
@@ -50,6 +57,10 @@ bool is_checksum_list(const std::string& name) {
   constexpr std::array patterns{"sha256sums",      "sha256sums.txt",  "sha256sum.txt", "checksums.txt",
                                 "*_checksums.txt", "*-checksums.txt", "*.sha256sums"};
   return std::ranges::any_of(patterns, [&](const char* pattern) { return fits(pattern, name); });
+}
+
+bool is_checksum_file(const std::string& lower_name) {
+  return lower_name.ends_with(".sha256") || lower_name.ends_with(".sha256sum");
 }
 
 bool is_sha256(std::string_view text) {
@@ -105,8 +116,66 @@ Result<Release> read_release(const nlohmann::json& json, Forge forge) {
     release.prerelease = is_prerelease_tag(release.tag);
   }
   TRY(reader.status());
+  if (std::max(release.tag.size(), release.id.text.size()) > longest_tag) {
+    return fail(Errc::failed, "a release has a tag or an id of over {} bytes", longest_tag);
+  }
   std::erase_if(release.files, [](const Asset& asset) { return asset.state != "uploaded"; });
+  std::erase_if(release.sources, [](const Asset& archive) { return archive.url.empty(); });
   return release;
+}
+
+// Where the files of one release may have their checksums.
+class ChecksumLists {
+ public:
+  explicit ChecksumLists(const std::vector<Asset>& files) {
+    for (const Asset& file : files) {
+      const std::string name = lower(file.name);
+      if (file.url.size() > longest_list_address) continue;
+      if (is_checksum_list(name) && shared_.size() < 4) shared_.push_back(file.url);
+      if (is_checksum_file(name)) own_.try_emplace(name.substr(0, name.rfind('.')), file.url);
+    }
+  }
+
+  void describe(const Asset& file, Fields& attributes) const {
+    if (file.digest.starts_with("sha256:") && is_sha256(file.digest.substr(7))) {
+      attributes.emplace_back("sha256", lower(file.digest.substr(7)));
+      return;
+    }
+    if (const auto own = own_.find(lower(file.name)); own != own_.end()) {
+      attributes.emplace_back("checksum_file", own->second);
+    }
+    if (!shared_.empty() && !is_checksum_list(file.name))
+      attributes.emplace_back("checksum_lists", join(shared_, "\n"));
+  }
+
+ private:
+  Strings shared_;
+  std::map<std::string, std::string> own_;  // by the lower-case name of the file that each is for
+};
+
+void add_files(const Release& release, Forge forge, const GitRelease& choice, std::vector<Candidate>& candidates) {
+  const auto published = feed::parse_date(release.published);
+  const auto add = [&](const std::string& identity, const Asset& asset, const std::string& title) -> Candidate& {
+    return candidates.emplace_back(Candidate{
+        .key = bounded_key(fmt::format("id:{}:release:{}:{}", weir::name_of(forge), release.id.text, identity)),
+        .entry = {.title = one_line(title),
+                  .download_url = asset.url,
+                  .size = std::max<std::int64_t>(asset.size, 0),
+                  .published = published,
+                  .attributes = {{"release", release.tag}},
+                  .media_type = asset.content_type}});
+  };
+  const ChecksumLists checksums(release.files);
+  for (const Asset& file : release.files) {
+    Candidate& candidate = add("asset:" + file.id.text, file, file.name);
+    candidate.is_wanted_asset = is_wanted_asset(file.name, choice);
+    if (file.size > 0) candidate.entry.attributes.emplace_back("size", std::to_string(file.size));
+    checksums.describe(file, candidate.entry.attributes);
+  }
+  if (!choice.source_archives) return;
+  for (const Asset& archive : release.sources) {
+    add("source:" + archive.format, archive, fmt::format("{}.{}", release.tag, archive.format));
+  }
 }
 
 }  // namespace
@@ -146,7 +215,7 @@ bool is_wanted_asset(const std::string& name, const GitRelease& choice) {
   const std::string folded = lower(name);
   const auto platform = first_named<Platform>(folded, platform_tokens);
   const auto architecture = first_named<Architecture>(folded, architecture_tokens);
-  const bool is_checksum = is_checksum_list(name) || folded.ends_with(".sha256") || folded.ends_with(".sha256sum");
+  const bool is_checksum = is_checksum_list(name) || is_checksum_file(folded);
   return (choice.asset_patterns.empty() ||
           std::ranges::any_of(choice.asset_patterns, [&](auto& pattern) { return fits(pattern, name); })) &&
          (choice.platforms.empty() ||
@@ -157,53 +226,17 @@ bool is_wanted_asset(const std::string& name, const GitRelease& choice) {
 Result<ReleaseList> read_releases(std::string_view json, Forge forge, const GitRelease& choice, bool has_token) {
   const auto list = TRY(parse_json(json, "the list of releases"));
   if (!list.is_array()) return fail(Errc::failed, "the answer is not a list of releases");
-  const auto link_of = [&](const Asset& asset) {
-    return asset.public_url.empty() || (has_token && forge == Forge::github) ? asset.url : asset.public_url;
-  };
   std::vector<Candidate> candidates;
   for (const auto& entry : list) {
-    const Release release = TRY(read_release(entry, forge));
+    Release release = TRY(read_release(entry, forge));
     if (release.draft || (release.prerelease && !choice.prereleases)) continue;
-    const auto add = [&](const std::string& identity, const Asset& asset, const std::string& title) -> Candidate& {
-      return candidates.emplace_back(Candidate{
-          .key = bounded_key(fmt::format("id:{}:release:{}:{}", weir::name_of(forge), release.id.text, identity)),
-          .entry = {.title = one_line(title),
-                    .download_url = link_of(asset),
-                    .size = asset.size,
-                    .published = feed::parse_date(release.published),
-                    .attributes = {{"release", release.tag}},
-                    .media_type = asset.content_type}});
-    };
-    Strings shared_lists;
-    std::multimap<std::string, std::string> own_lists;
-    for (const Asset& file : release.files) {
-      const std::string name = lower(file.name);
-      if (is_checksum_list(name) && shared_lists.size() < 4) shared_lists.push_back(link_of(file));
-      if (name.ends_with(".sha256") || name.ends_with(".sha256sum")) {
-        own_lists.emplace(name.substr(0, name.rfind('.')), link_of(file));
-      }
+    if (candidates.size() + release.files.size() + release.sources.size() > most_release_files) {
+      return fail(Errc::failed, "the list of releases has more than {} files", most_release_files);
     }
-    for (const Asset& file : release.files) {
-      Candidate& candidate = add("asset:" + file.id.text, file, file.name);
-      candidate.is_wanted_asset = is_wanted_asset(file.name, choice);
-      Fields& attributes = candidate.entry.attributes;
-      if (file.size > 0) attributes.emplace_back("size", std::to_string(file.size));
-      if (file.digest.starts_with("sha256:") && is_sha256(file.digest.substr(7))) {
-        attributes.emplace_back("sha256", lower(file.digest.substr(7)));
-        continue;
-      }
-      if (const auto own = own_lists.find(lower(file.name)); own != own_lists.end()) {
-        attributes.emplace_back("checksum_file", own->second);
-      }
-      if (!shared_lists.empty() && !is_checksum_list(file.name)) {
-        attributes.emplace_back("checksum_lists", join(shared_lists, "\n"));
-      }
+    for (Asset& file : release.files) {
+      if (!file.public_url.empty() && !(has_token && forge == Forge::github)) file.url = file.public_url;
     }
-    for (const Asset& archive : choice.source_archives ? release.sources : std::vector<Asset>()) {
-      if (!archive.url.empty()) {
-        add("source:" + archive.format, archive, fmt::format("{}.{}", release.tag, archive.format));
-      }
-    }
+    add_files(release, forge, choice, candidates);
   }
   return ReleaseList{std::move(candidates), list.size() >= releases_per_page};
 }

@@ -31,7 +31,8 @@ struct SiteMatch {
 static Regex compile_step_pattern(JsonReader& reader, const std::string& pattern) {
   auto regex = std::make_shared<const RE2>(pattern.substr(0, 4096), RE2::Quiet);
   if (count_characters(pattern) > 1024) reader.refuse("a pattern can have 1024 characters at most");
-  if (!regex->ok()) reader.refuse(fmt::format("the pattern {} does not compile: {}", pattern, regex->error()));
+  if (!regex->ok())
+    reader.refuse(fmt::format("the pattern {} does not compile: {}", pattern, one_line(regex->error())));
   return regex;
 }
 
@@ -166,6 +167,7 @@ Result<SiteRule> SiteRule::read(const nlohmann::json& document) {
       .read("mirrors", parts.mirrors);
   reader.allow_only(
       {"id", "name", "group", "version", "match", "dead", "steps", "package", "mirrors", "probe", "checked"});
+  for (auto& host : parts.dead_hosts) host = lower(trim(host));
   if (!is_kebab_case(parts.id, 64)) reader.refuse("id must be kebab-case, of 64 characters at most");
   if (!parts.group.empty() && !is_kebab_case(parts.group, 32)) {
     reader.refuse("group must be kebab-case, of 32 characters at most");

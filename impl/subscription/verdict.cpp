@@ -56,6 +56,10 @@ Result<Judge> Judge::compile(const Subscription& subscription) {
   for (const auto& [texts, compiled] :
        {std::pair(&made.filters_.title_contains, &made.contains_), {&made.filters_.title_excludes, &made.excludes_}}) {
     for (const std::string& text : *texts) {
+      if (text.size() > judge::longest_pattern) {
+        return fail_as("subscription.filter_invalid", Errc::invalid, "a title filter is longer than {} bytes",
+                       judge::longest_pattern);
+      }
       TitleFilter& filter = compiled->emplace_back(TitleFilter{fold_case(text)});
       if (text.size() < 3 || !text.starts_with('/') || !text.ends_with('/')) continue;
       auto regex = judge::compile_regex(text.substr(1, text.size() - 2));

@@ -1,6 +1,6 @@
 #include "subscription/releases.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace weir::subscription {
 namespace {
@@ -27,6 +27,22 @@ TEST(Repositories, AChecksumListIsReadAsPeopleSaveIt) {
   EXPECT_EQ(find_checksum(digest, "my tool.zip", true), digest);
   EXPECT_EQ(find_checksum(digest, "my tool.zip", false), "");
   EXPECT_EQ(find_checksum(digest + digest + "  my tool.zip", "my tool.zip", false), "");
+}
+
+TEST(Repositories, WhatEachFileRepeatsIsBounded) {
+  const auto read = [](const std::string& tag, const std::string& assets) {
+    return read_releases(fmt::format(R"([{{"id":1,"tag_name":"{}","assets":[{}]}}])", tag, assets), Forge::github, {},
+                         false);
+  };
+  EXPECT_THAT(read(std::string(1025, 'v'), "{}").error().message, testing::HasSubstr("1024 bytes"));
+  EXPECT_THAT(read("v1", join(Strings(32'001, "{}"), ",")).error().message, testing::HasSubstr("32000 files"));
+  const auto with_list_at = [&](const std::string& url) {
+    const auto list = read("v1", R"({"name":"a.zip","size":-1},{"name":"SHA256SUMS","url":")" + url + "\"}");
+    return list.value().files.at(0).entry;
+  };
+  EXPECT_EQ(with_list_at("u").attributes, (Fields{{"release", "v1"}, {"checksum_lists", "u"}}));
+  EXPECT_EQ(with_list_at(std::string(2001, 'u')).attributes, (Fields{{"release", "v1"}}));
+  EXPECT_EQ(with_list_at("u").size, 0);
 }
 
 }  // namespace
