@@ -18,7 +18,7 @@ class Mapping {
  public:
   Mapping(const YAML::Node& node, std::string file, Environment environment = {})
       : file_(std::move(file)), line_(node.Mark().line), environment_(std::move(environment)) {
-    if (!node.IsNull()) add_entries(node, 0);
+    if (!node.IsNull()) add_entries(node);
   }
 
   static Mapping load(const Path& file, Environment environment = {}) {
@@ -28,7 +28,7 @@ class Mapping {
       return {YAML::Load(*text), file, std::move(environment)};
     } catch (const YAML::Exception& fault) {  // its message can quote the file, keys and all
       throw fail(Errc::invalid, "{}:{}: is not valid YAML: {}", file.string(), fault.mark.line + 1,
-                 fault.msg.substr(0, fault.msg.find(':')))
+                 one_line(fault.msg.substr(0, fault.msg.find(':'))))
           .value();
     }
   }
@@ -109,15 +109,22 @@ class Mapping {
     throw fail(Errc::invalid, "{}:{}: {}", file_, std::max(line, 0) + 1, complaint).value();
   }
 
-  void add_entries(const YAML::Node& node, int depth) {
-    constexpr int deepest_merge = 8;
-    if (!node.IsMap() || depth > deepest_merge) refuse(node.Mark().line, "expected lines of the form \"key: value\"");
+  // What is merged in with << yields to what is there already.
+  void add_entries(const YAML::Node& node) {
+    constexpr int most_merges = 32;  // an alias can lead back to its own mapping
+    if (!node.IsMap() || merges_ > most_merges) refuse(node.Mark().line, "expected lines of the form \"key: value\"");
     for (const auto& entry : node) {
       if (entry.first.Scalar() == "<<") continue;
       const bool is_new = entries_.try_emplace(entry.first.Scalar(), entry.first.Mark().line, entry.second).second;
-      if (!is_new && depth == 0) refuse(entry.first.Mark().line, one_line(entry.first.Scalar()) + " is given twice");
+      if (!is_new && merges_ == 0) refuse(entry.first.Mark().line, one_line(entry.first.Scalar()) + " is given twice");
     }
-    if (const YAML::Node merged = node["<<"]) add_entries(merged, depth + 1);
+    const YAML::Node merged = node["<<"];
+    if (!merged) return;
+    for (const auto& other :
+         merged.IsSequence() ? merged.as<std::vector<YAML::Node>>() : std::vector<YAML::Node>(1, merged)) {
+      ++merges_;
+      add_entries(other);
+    }
   }
 
   static std::string variable_name(std::string key) {
@@ -141,6 +148,7 @@ class Mapping {
   Environment environment_;
   std::map<std::string, std::pair<int, YAML::Node>> entries_;  // with their lines
   std::set<std::string> asked_;
+  int merges_ = 0;
 };
 
 void accept_key(const Mapping& mapping, const std::string& name, const std::string& key) {
@@ -174,7 +182,10 @@ void read_budgets(Mapping& entry, IndexerSettings& indexer) {
   indexer.reset_time = 1h * hour + 1min * minute;
   indexer.reset_zone = entry.text("resetTimezone").value_or("UTC");
   cctz::time_zone zone;
-  entry.require(cctz::load_time_zone(indexer.reset_zone, &zone), "resetTimezone",
+  // cctz would also open a path, such as /dev/stdin.
+  const bool is_name =
+      !indexer.reset_zone.starts_with('/') && indexer.reset_zone.find_first_of(".:") == std::string::npos;
+  entry.require(is_name && cctz::load_time_zone(indexer.reset_zone, &zone), "resetTimezone",
                 "must be an IANA time zone, such as Europe/Berlin");
 }
 

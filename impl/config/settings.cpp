@@ -283,17 +283,21 @@ Result<> check_proxy(std::string_view url) {
 }
 
 Result<Settings> parse_settings(std::string_view toml, std::string_view file_name) {
+  constexpr std::ptrdiff_t most_dots = 30'000;  // toml++ recurses for each one in a key, with no limit of its own
+  if (std::ranges::count(toml, '.') > most_dots) {
+    return fail(Errc::invalid, "{}: has more than {} dots, so its keys may nest too deep", file_name, most_dots);
+  }
   toml::table table;
   try {
     table = toml::parse(toml);
   } catch (const toml::parse_error& error) {
-    return fail(Errc::invalid, "{}:{}: {}", file_name, error.source().begin.line, error.description());
+    return fail(Errc::invalid, "{}:{}: {}", file_name, error.source().begin.line, one_line(error.description()));
   }
   std::optional<Error> fault;
   Section file(table, "", fault);
   Settings settings;
   read_settings(file, settings);
-  if (fault) return fail(Errc::invalid, "{}:{}", file_name, fault->message);
+  if (fault) return fail(Errc::invalid, "{}:{}", file_name, one_line(fault->message));
   return settings;
 }
 

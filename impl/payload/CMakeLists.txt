@@ -1,2 +1,2 @@
 find_package(pugixml REQUIRED)
-weir_library(payload PUBLIC weir_base PRIVATE pugixml::pugixml)
+weir_library(payload PUBLIC weir_base PRIVATE weir_feed pugixml::pugixml)

@@ -3,11 +3,14 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "feed/feed.hpp"
+
 namespace weir::payload {
 
 std::string with_password(const std::string& nzb, const std::string& password) {
   pugi::xml_document document;
-  if (!document.load_buffer(nzb.data(), nzb.size())) return nzb;
+  const auto utf8 = feed::decode_xml(nzb);  // what is written is UTF-8, whatever this declares
+  if (!utf8 || !document.load_buffer(utf8->data(), utf8->size(), pugi::parse_default, pugi::encoding_utf8)) return nzb;
   auto root = document.document_element();
   auto meta = (root.child("head") ? root.child("head") : root.prepend_child("head")).prepend_child("meta");
   meta.append_attribute("type") = "password";

@@ -90,5 +90,22 @@ TEST_F(GatewayFiles, RefusePlaceholdersAndMissingKeys) {
   }
 }
 
+TEST_F(GatewayFiles, ATimeZoneIsANameAndNeverAPath) {
+  const std::string indexer = files["indexers.yaml"];
+  for (const char* path : {"/usr/share/zoneinfo/UTC", "../zoneinfo/UTC", "file:UTC"}) {
+    files["indexers.yaml"] = indexer + "    resetTimezone: " + path;
+    EXPECT_THAT(refusal(), testing::HasSubstr("resetTimezone must be an IANA time zone")) << path;
+  }
+}
+
+TEST_F(GatewayFiles, SeveralMappingsCanBeMergedButNotOneIntoItself) {
+  files["indexers.yaml"] =
+      "a: &a {apiHitLimit: 5}\nb: &b {apiHitLimit: 6, nzbPullLimit: 7}\n" + files["indexers.yaml"] + "    <<: [*a, *b]";
+  const auto one = load().value().indexers.at(0);
+  EXPECT_EQ(std::tie(one.hit_limit, one.pull_limit), std::tuple(5, 7));
+  files["app.yaml"] = "&a {<<: [*a, *a]}";
+  EXPECT_THAT(refusal(), testing::HasSubstr("app.yaml:1: expected"));
+}
+
 }  // namespace
 }  // namespace weir::config

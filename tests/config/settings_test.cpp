@@ -20,6 +20,8 @@ TEST(Settings, FaultsNameFileLineAndKey) {
       {"[sites.a]\ncookie = \"a=b\\nX: y\"", "w.toml:2: sites.a.cookie must be one line"},
       {"[daemon]\nlisten = \"8199\"", "w.toml:2: daemon.listen must be HOST:PORT"},
       {"[rss\n", "w.toml:1: "},
+      {"\"a\\nb\" = 1", "w.toml:1: a b is not a known key"},
+      {join(Strings(300'000, "a"), ".") + " = 1", "w.toml: has more than 30000 dots"},
   };
   for (const auto& [text, message] : rows) {
     const auto settings = parse_settings(text, "w.toml");

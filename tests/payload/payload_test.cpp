@@ -5,6 +5,7 @@
 #include "base/crypto.hpp"
 #include "base/secret.hpp"
 #include "payload/bencode.hpp"
+#include "payload/nzb_password.hpp"
 
 namespace weir::payload {
 namespace {
@@ -122,6 +123,12 @@ TEST(Magnet, NeedsAHash) {
   for (const char* link : {"magnet:?dn=a", "magnet:?xt=urn:btih:abc", "magnet:?xt=urn:btmh:1220", "http://a/"}) {
     EXPECT_FALSE(read_magnet(link)) << link;
   }
+}
+
+TEST(NzbPassword, LeavesValidXmlWhateverTheCharsetWas) {
+  const std::string nzb =
+      with_password("<?xml version='1.0' encoding='windows-1252'?><nzb><file subject='\xe9\x80'/></nzb>", "ü");
+  EXPECT_EQ(nzb, R"(<?xml version="1.0"?><nzb><head><meta type="password">ü</meta></head><file subject="é€"/></nzb>)");
 }
 
 }  // namespace
