@@ -1,15 +1,15 @@
-#include <cstdlib>
-
 #include "base/text.hpp"
 #include "subscription/subscription.hpp"
+#include "support/target.hpp"
 
-// Arguments that are quoted and joined again split as before.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace weir;
-  const auto arguments = subscription::split_arguments({reinterpret_cast<const char*>(data), size});
-  if (!arguments) return 0;
+namespace weir::fuzz {
+
+void check(std::string_view input) {
+  const auto arguments = subscription::split_arguments(input);
+  if (!arguments) return;
   std::string line;
   for (const std::string& argument : *arguments) line += "'" + replace_all(argument, "'", R"('"'"')") + "' ";
-  if (subscription::split_arguments(line) != *arguments) std::abort();
-  return 0;
+  require(subscription::split_arguments(line) == *arguments, "arguments that are quoted and joined split as before");
 }
+
+}  // namespace weir::fuzz

@@ -1,17 +1,18 @@
 #include "subscription/cron.hpp"
+#include "support/target.hpp"
 
-#include <cstdlib>
+namespace weir::fuzz {
 
-// A schedule that is accepted fires, on whole minutes, and skips no time on the way to the one that it names.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace weir;
-  const auto cron = subscription::Cron::parse({reinterpret_cast<const char*>(data), size});
-  if (!cron) return 0;
+void check(std::string_view input) {
+  const auto cron = subscription::Cron::parse(input);
+  if (!cron) return;
   // Shortly before Berlin's clocks go forward, and back.
   for (const Time now : {Time(Seconds(1'774'744'000)), Time(Seconds(1'792'888'000))}) {
     const Time next = cron->next_after(now, "Europe/Berlin");
-    if (next <= now || next == Time::max() || unix_seconds(next) % 60 != 0) std::abort();
-    if (cron->next_after(next - 1s, "Europe/Berlin") != next) std::abort();
+    require(next > now && next != Time::max(), "a schedule that is accepted fires");
+    require(unix_seconds(next) % 60 == 0, "it fires on whole minutes");
+    require(cron->next_after(next - 1s, "Europe/Berlin") == next, "the next time is the same from a second before it");
   }
-  return 0;
 }
+
+}  // namespace weir::fuzz

@@ -1,10 +1,12 @@
 #include "feed/date.hpp"
+#include "support/target.hpp"
 
-#include <cstdlib>
+namespace weir::fuzz {
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const auto time = weir::feed::parse_date({reinterpret_cast<const char*>(data), size});
-  const auto again = time ? weir::feed::parse_date(weir::format_rfc2822(*time)) : std::nullopt;
-  if (again && again != time) std::abort();
-  return 0;
+void check(std::string_view input) {
+  const auto time = feed::parse_date(input);
+  const auto again = time ? feed::parse_date(format_rfc2822(*time)) : std::nullopt;
+  require(!again || again == time, "a date that Weir writes never reads back as another");
 }
+
+}  // namespace weir::fuzz

@@ -1,30 +1,65 @@
 #include "http/form.hpp"
-
-#include <cstdint>
-#include <cstdlib>
-
+#include <algorithm>
+#include "api/newznab/parameters.hpp"
+#include "api/newznab/render.hpp"
 #include "base/url.hpp"
+#include "support/target.hpp"
 
-// A Content-Type on the first line, then a body.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace weir;
-  const std::string input(reinterpret_cast<const char*>(data), size);
-  const std::string type = input.substr(0, input.find('\n')), body = input.substr(input.find('\n') + 1);
-  const auto read = [](const std::string& content_type, const std::string& content) {
-    return http::read_form({.headers = {{"Content-Type", content_type}}, .body = content});
-  };
+namespace weir::fuzz {
+namespace {
 
-  const auto form = read(type, body);
-  if (!form && !is_utf8(form.error().message)) std::abort();
-  for (const auto& [name, value] : form ? form->fields : Fields()) {
-    if (!is_utf8(value)) std::abort();
-  }
-  const Fields fields{{"a" + type, body}, {"b", type}};
-  if (decode_query(encode_query(fields)) != fields) std::abort();
-  if (("\r\n" + body).find("\r\n--boundary") != std::string::npos) return 0;
-  const auto upload =
-      read("multipart/form-data; boundary=boundary",
-           "--boundary\r\nContent-Disposition: form-data; filename=\"a\"\r\n\r\n" + body + "\r\n--boundary--");
-  if (!upload || upload->files != Fields{{"a", body}}) std::abort();
-  return 0;
+Result<http::Form> read_body(const std::string& content_type, const std::string& body) {
+  return http::read_form({.headers = {{"Content-Type", content_type}}, .body = body});
 }
+
+void check_form(const std::string& type, const std::string& body) {
+  const auto form = read_body(type, body);
+  if (!form) require_readable(form.error());
+  for (const auto& [name, value] : form ? form->fields : Fields()) require(is_utf8(value), "a form's values are UTF-8");
+  const Fields fields{{"a" + type, body}, {"b", type}};
+  require(decode_query(encode_query(fields)) == fields, "a query reads back as it was written");
+  if (("\r\n" + body).find("\r\n--boundary") != std::string::npos) return;
+  const auto upload =
+      read_body("multipart/form-data; boundary=boundary",
+                "--boundary\r\nContent-Disposition: form-data; filename=\"a\"\r\n\r\n" + body + "\r\n--boundary--");
+  require(upload && upload->files == Fields{{"a", body}}, "a file arrives as it was sent");
+}
+
+void check_search(std::string_view text) {
+  const auto query =
+      api::newznab::read_query(api::newznab::normalize(decode_query(text)), Time(Seconds(1'800'000'000)));
+  if (!query) return require_readable(query.error());
+  require(query->selection.limit <= api::newznab::largest_page, "a search asks for one page at most");
+  const feed::Caps able{.searches = gateway::standard_searches()}, plain{.searches = {{"search", {"q"}}}};
+  for (const feed::Caps* caps : {&able, &plain}) {
+    const auto sent = gateway::translate(*query, *caps, {2000, 5040});
+    require(!sent || !sent->contains("apikey"), "a client's key is not passed on to an indexer");
+  }
+}
+
+void check_address(std::string_view reference, std::string_view base) {
+  const auto url = parse_url(reference, base);
+  if (!url || !url->is_http()) return;
+  require(std::ranges::none_of(url->text, [](unsigned char c) { return c <= ' '; }),
+          "an address holds no space and no control character");
+  // The host is what is checked, and the text is what is requested.
+  const auto again = parse_url(url->text);
+  require(again.has_value(), "an address can be read again");
+  require_equal(again->origin(), url->origin(), "an address reads back with the same origin");
+  const std::string name = file_name_for(url->last_segment());
+  require(is_utf8(name) && !name.starts_with('.') && name.find_first_of("/\\") == std::string::npos,
+          "an address gives one visible file name");
+}
+
+}  // namespace
+
+// Two parts: a Content-Type and a body, or an address and a link on its page. The second is a Newznab search too.
+void check(std::string_view input) {
+  const std::string first(take(input));
+  check_form(first, std::string(input));
+  check_search(input);
+  check_address(first, {});
+  check_address(input, first);
+}
+
+}  // namespace weir::fuzz

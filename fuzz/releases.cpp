@@ -1,33 +1,46 @@
 #include "subscription/releases.hpp"
+#include "subscription/tool_output.hpp"
+#include "support/target.hpp"
 
-#include <cstdlib>
+namespace weir::fuzz {
+namespace {
 
-// The input as either forge's list of releases, as a list of checksums and as a repository's address.
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace weir;
-  using namespace weir::subscription;
-  const std::string input(reinterpret_cast<const char*>(data), size);
-  const auto check_digest = [](std::string_view digest) {
-    if (!digest.empty() && (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos)) {
-      std::abort();
-    }
-  };
+using namespace subscription;
+
+void check_digest(std::string_view digest) {
+  require(digest.empty() || (digest.size() == 64 && digest.find_first_not_of("0123456789abcdef") == std::string::npos),
+          "a digest is 64 lower-case hex digits");
+}
+
+void check_candidate(const Candidate& candidate) {
+  require(candidate.key.size() <= 512, "a key is short");
+  require(candidate.entry.title == one_line(candidate.entry.title), "a title is one line");
+  require(candidate.entry.size >= 0, "a size is not negative");
+  check_digest(find_field(candidate.entry.attributes, "sha256").value_or(""));
+}
+
+}  // namespace
+
+// Either forge's list of releases, a list of checksums, a repository's address, and what yt-dlp or a script prints.
+void check(std::string_view bytes) {
+  const std::string input(bytes);
   const GitRelease choice{.asset_patterns = {"*tool*"},
                           .platforms = {Platform::linux_kernel},
-                          .prereleases = size % 2 == 0,
+                          .architectures = {Architecture::x86_64},
+                          .prereleases = input.size() % 2 == 0,
                           .source_archives = true};
+  for (const Candidate& link : read_script_output(input)) check_candidate(link);
+  for (const Candidate& video : read_media_listing(input).value_or(std::vector<Candidate>())) check_candidate(video);
   for (const Forge forge : {Forge::github, Forge::gitlab}) {
-    for (const Candidate& file : read_releases(input, forge, choice, size % 3 == 0).value_or(ReleaseList()).files) {
-      if (file.key.size() > 512 || file.entry.title != one_line(file.entry.title)) std::abort();
-      check_digest(find_field(file.entry.attributes, "sha256").value_or(""));
-    }
+    const auto list = read_releases(input, forge, choice, input.size() % 3 == 0).map_error(require_readable);
+    for (const Candidate& file : list.value_or(ReleaseList()).files) check_candidate(file);
     check_digest(find_checksum(input, "tool.zip", forge == Forge::github));
-    // The token goes to this origin, so the list must be there.
     const auto repository = find_repository(input, forge);
-    if (repository &&
-        !repository->releases_url.starts_with(api_origin_of(input).substr(0, api_origin_of(input).rfind(':')))) {
-      std::abort();
-    }
+    if (!repository) continue;
+    const std::string origin = api_origin_of(input);
+    require(repository->releases_url.starts_with(origin.substr(0, origin.rfind(':'))),
+            "the list is at the origin that is given the token");
   }
-  return 0;
 }
+
+}  // namespace weir::fuzz
