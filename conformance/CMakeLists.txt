@@ -27,6 +27,7 @@ install(TARGETS weir-conform)
 install(DIRECTORY ../spec DESTINATION share/weir-conform)
 install(DIRECTORY ../fixtures DESTINATION share/weir-conform OPTIONAL)
 install(DIRECTORY targets faults DESTINATION share/weir-conform/conformance)
+install(FILES bench/interfaces.toml DESTINATION share/weir-conform/conformance/bench)
 
 if(WEIR_TESTS)
   # A profile's folder may hold a tests.cmake with further runs.

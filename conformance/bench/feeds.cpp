@@ -8,16 +8,10 @@
 #include <thread>
 
 #include "conformance/bench/workloads.hpp"
+#include "conformance/cases/support/downloader.hpp"
 
 namespace conform {
 namespace {
-
-using namespace std::chrono_literals;
-using BenchClock = std::chrono::steady_clock;
-
-double ms_since(BenchClock::time_point start, BenchClock::time_point end = BenchClock::now()) {
-  return std::chrono::duration<double, std::milli>(end - start).count();
-}
 
 // What the tracker has been asked, kept so cheaply that watching it costs nothing.
 struct Traffic {
@@ -28,12 +22,11 @@ struct Traffic {
 
 class FeedRun {
  public:
-  FeedRun(Case& c, const mocks::Workload& load, const Measure& measure) : c_(c), load_(load), measure_(measure) {
+  FeedRun(Case& c, const mocks::Workload& load, Figures& figures) : c_(c), load_(load), figures_(figures) {
     // Pacing stays as a user has it: the feeds are on hosts of their own.
     if (c.has("setting:fetch.host_quiet_ms")) c.configure(Json::object().with("fetch.host_quiet_ms", nullptr));
     if (c.has("setting:rss.max_articles")) c.configure({{"rss.max_articles", load.articles}});
-    api_ = c.api();
-    api_.transcript = nullptr;
+    api_ = unrecorded_api(c);
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
@@ -45,10 +38,13 @@ class FeedRun {
     });
   }
 
+  void rest_empty() {
+    cpu_until_quiet(0);
+    figures_.add("memory, empty (MiB)", resident_mib_of(pid()));
+  }
+
   // A server fetches a feed as soon as it has it, so the feeds are empty until all is in place.
   void set_up(int feeds_per_rule) {
-    cpu_until_quiet(0);
-    measure_("memory, empty (MiB)", resident_mib_of(pid()));
     tracker_.serve("/load/*", mocks::feed_reply(mocks::rss_document("")));
     post("addFolder", {{"path", "load"}});
     int number = 0;
@@ -60,7 +56,7 @@ class FeedRun {
     rules_ = load_.rule_documents(tracker_.port(), feeds_per_rule);
     const double before = cpu_ms_of(pid());
     for (const std::string& name : rules_.keys()) save(name, rules_[name]);
-    measure_("setting the rules, CPU (ms)", cpu_until_quiet(before));
+    figures_.add("setting the rules, CPU (ms)", cpu_until_quiet(before));
     load_.serve_from(tracker_);
   }
 
@@ -72,10 +68,10 @@ class FeedRun {
     const auto start = BenchClock::now();
     refresh_all();
     c_.until("a .torrent request for each match", [&] { return traffic_.torrents >= wanted; });
-    measure_("refresh until judged and fetched (ms)", ms_since(start, traffic_.last_request));
-    measure_("  the mock's own CPU meanwhile (ms)", cpu_ms_of(getpid()) - own_before);
-    measure_("refresh, CPU until quiet (ms)", cpu_until_quiet(before));
-    measure_("memory, loaded (MiB)", resident_mib_of(pid()));
+    figures_.add("refresh until judged and fetched (ms)", ms_since(start, traffic_.last_request));
+    figures_.add("  the mock's own CPU meanwhile (ms)", cpu_ms_of(getpid()) - own_before);
+    figures_.add("refresh, CPU until quiet (ms)", cpu_until_quiet(before));
+    figures_.add("memory, loaded (MiB)", resident_mib_of(pid()));
     c_.until_is("the number of deliveries", [&] { return c_.deliveries().size(); }, wanted);
   }
 
@@ -83,14 +79,14 @@ class FeedRun {
     wait_out_pacing();
     double before = cpu_ms_of(pid());
     refresh_all();
-    measure_("refresh with nothing new, CPU (ms)", cpu_until_quiet(before));
+    figures_.add("refresh with nothing new, CPU (ms)", cpu_until_quiet(before));
     const std::string name = rules_.keys().front();
     before = cpu_ms_of(pid());
     save(name, rules_[name].with("mustNotContain", "hdcam|telesync|workprint"));
-    measure_("editing one rule, CPU (ms)", cpu_until_quiet(before));
+    figures_.add("editing one rule, CPU (ms)", cpu_until_quiet(before));
     before = cpu_ms_of(pid());
     std::this_thread::sleep_for(2s);
-    measure_("idle, CPU each second (ms)", (cpu_ms_of(pid()) - before) / 2);
+    figures_.add("idle, CPU each second (ms)", (cpu_ms_of(pid()) - before) / 2);
     const int wanted = std::min(load_.feeds, load_.rules);
     if (traffic_.torrents != wanted) {
       throw std::runtime_error(fmt::format("{} .torrent requests for {} matches", traffic_.torrents.load(), wanted));
@@ -122,17 +118,16 @@ class FeedRun {
     if (articles != load_.feeds * load_.articles) {
       throw std::runtime_error(fmt::format("{} articles are listed", articles));
     }
-    std::sort(listings.begin(), listings.end());
     std::sort(cheap_calls.begin(), cheap_calls.end());
-    measure_("rss/items?withData=true (ms)", listings[listings.size() / 2]);
-    measure_("  a cheap call meanwhile, p99 (ms)", cheap_calls[cheap_calls.size() * 99 / 100]);
+    figures_.add("rss/items?withData=true (ms)", median_of(listings));
+    figures_.add("  a cheap call meanwhile, p99 (ms)", cheap_calls[cheap_calls.size() * 99 / 100]);
   }
 
   void start_loaded() {
     c_.server().stop();
     const auto start = BenchClock::now();
     c_.server().start();
-    measure_("start to first answer, loaded (ms)", ms_since(start));
+    figures_.add("start to first answer, loaded (ms)", ms_since(start));
   }
 
  private:
@@ -164,7 +159,7 @@ class FeedRun {
 
   Case& c_;
   const mocks::Workload& load_;
-  const Measure& measure_;
+  Figures& figures_;
   Client api_;
   Json rules_;
   Traffic traffic_;
@@ -173,28 +168,26 @@ class FeedRun {
 
 }  // namespace
 
-double cpu_ms_of(int pid) {
-  clockid_t clock{};
-  timespec used{};
-  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0) {
-    throw std::runtime_error("the server's process is gone");
+void bench_feeds(Case& c, const mocks::Workload& load, int feeds_per_rule, int ledger_entries, Figures& figures) {
+  FeedRun run(c, load, figures);
+  run.rest_empty();
+  const Release known = c.tracker().release("Vexmoor.Taken.Long.Ago");
+  if (ledger_entries > 0) {
+    const auto start = BenchClock::now();
+    fill_ledger(c, ledger_entries, known.torrent.info_hash);
+    figures.add("filling the ledger (ms)", ms_since(start));
   }
-  return static_cast<double>(used.tv_sec) * 1e3 + static_cast<double>(used.tv_nsec) / 1e6;
-}
-
-double resident_mib_of(int pid) {
-  return std::stod(
-             mocks::regex_find(mocks::read_file(fmt::format("/proc/{}/status", pid)), R"(VmRSS:\s*(\d+))").at(1)) /
-         1024;
-}
-
-void bench_feeds(Case& c, const mocks::Workload& load, int feeds_per_rule, const Measure& measure) {
-  FeedRun run(c, load, measure);
   run.set_up(feeds_per_rule);
   run.first_refresh();
   run.repeat_and_edit();
   run.list_everything();
   run.start_loaded();
+  if (ledger_entries > 0) {
+    Qbit server(c);
+    const Feed feed = server.add_releases({known});
+    server.watch(feed);
+    server.expect_delivered(feed, {});
+  }
 }
 
 }  // namespace conform

@@ -114,7 +114,7 @@ Throughput run_wrk(Case& c, Strings command, const std::string& script, std::siz
 
 }  // namespace
 
-void bench_searches(Case& c, int seconds, int connections, const Measure& measure) {
+void bench_searches(Case& c, int seconds, int connections, Figures& figures) {
   use_core(false);
   const Nginx indexers(c);
   Hydra hydra(c);
@@ -134,14 +134,14 @@ void bench_searches(Case& c, int seconds, int connections, const Measure& measur
     return run_wrk(c, command, script, page.body.size());
   };
   const double most = load(ceiling.url(), "").per_second;
-  measure("nginx, same bytes (requests/s)", most);
+  figures.add("nginx, same bytes (requests/s)", most);
   for (const auto& [kind, script] : Fields{{"cached", ""}, {"uncached", wrk_new_words}}) {
     const Throughput reached = load(client.base_url, script);
-    measure(kind + " (requests/s)", reached.per_second);
-    measure("  " + kind + ", share of nginx (%)", 100 * reached.per_second / most);
-    measure("  " + kind + ", p99 (ms)", reached.p99_ms);
+    figures.add(kind + " (requests/s)", reached.per_second);
+    figures.add("  " + kind + ", share of nginx (%)", 100 * reached.per_second / most);
+    figures.add("  " + kind + ", p99 (ms)", reached.p99_ms);
   }
-  measure("memory afterwards (MiB)", resident_mib_of(c.server().pid()));
+  figures.add("memory afterwards (MiB)", resident_mib_of(c.server().pid()));
 }
 
 }  // namespace conform

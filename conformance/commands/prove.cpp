@@ -52,14 +52,27 @@ int prove_none_passes(const std::vector<Job>& jobs, const RunOptions& options) {
   return report.count(Verdict::pass) == 0 && report.count(Verdict::fail) > 0 ? 0 : 1;
 }
 
-// The server is made to die when it lists a certain character, which only the mutator can have put into a feed.
-int prove_fuzzer(const RunOptions& options) {
+// The server is made to die, or to freeze, when it lists a character that only the mutator can have put into a feed.
+int prove_fuzzer(RunOptions options) {
   const std::string seed = "<rss><channel><item><title>A title</title><guid>1</guid></item></channel></rss>";
-  const auto finding = fuzz_feeds({{seed}, std::chrono::minutes(5), 0, {{"dies_on", "霧"}}}, options);
-  if (!finding) return 1;
-  fmt::print("shrunk to {}\n", printable(excerpt(finding->input)));
-  return finding->stands_alone && mocks::contains(finding->input, "霧") && finding->input.size() < 2 * seed.size() ? 0
-                                                                                                                   : 1;
+  const std::string planted = "霧";
+  const TempFolder folder;
+  const auto saved_by = [&](const FuzzPlan& plan) {
+    const auto finding = fuzz_feeds(plan, options);
+    const std::string saved = finding && finding->stands_alone ? mocks::read_file(finding->file) : "";
+    fmt::print("with {}, it saved {}\n", plan.fault.dump(), printable(excerpt(saved)));
+    return saved;
+  };
+  FuzzPlan plan{
+      .seeds = {seed}, .time = std::chrono::minutes(5), .folder = folder.path, .fault = {{"dies_on", planted}}};
+  const std::string crash = saved_by(plan);
+  // Each try that hangs takes all the patience, so this one starts from the crash, and is cut only once.
+  options.patience = std::min<std::chrono::milliseconds>(options.patience, std::chrono::seconds(5));
+  plan.seeds = {crash};
+  plan.cuts = 1;
+  plan.fault = {{"hangs_on", planted}};
+  const bool crash_is_shrunk = mocks::contains(crash, planted) && crash.size() < seed.size();
+  return crash_is_shrunk && mocks::contains(saved_by(plan), planted) ? 0 : 1;
 }
 
 int prove(const mocks::Arguments& arguments) {
@@ -91,7 +104,7 @@ const mocks::Subcommand prove_command({
     .options = target_options({{"proof", "PROOF",
                                 "faults: each seeded fault fails its case. agreeable: nothing passes on a server that "
                                 "answers 200 {} to everything. dying: nor on one that dies after its first answer. "
-                                "fuzzer: fuzz finds and shrinks a planted crash"}}),
+                                "fuzzer: fuzz finds and shrinks a planted crash and a hang"}}),
     .examples = "  weir-conform prove faults --target weir --only rss/",
     .run = prove,
 });

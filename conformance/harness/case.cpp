@@ -147,14 +147,14 @@ void Case::record(mocks::HttpServer& mock) {
 }
 
 void Case::until(const std::string& what, const std::function<bool()>& condition) const {
-  const auto patience = state_->stage.options.patience;
-  if (wait_for(condition, patience)) return;
-  throw std::runtime_error(fmt::format("expected: {}\nactual:   not within {} s", what, patience.count() / 1000));
+  if (state_->stage.wait_for(condition)) return;
+  const auto seconds = state_->stage.options.patience.count() / 1000;
+  throw std::runtime_error(fmt::format("expected: {}\nactual:   not within {} s", what, seconds));
 }
 
 void Case::until_is(const std::string& what, const std::function<Json()>& actual, const Json& expected) const {
   Json last;
-  if (wait_for([&] { return (last = actual()) == expected; }, state_->stage.options.patience)) return;
+  if (state_->stage.wait_for([&] { return (last = actual()) == expected; })) return;
   throw std::runtime_error(fmt::format("{}\nexpected: {}\nactual:   {}", what, expected.dump(), excerpt(last.dump())));
 }
 

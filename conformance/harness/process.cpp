@@ -28,14 +28,16 @@ std::vector<char*> c_strings(Strings& texts) {
 
 }  // namespace
 
-bool wait_for(const std::function<bool()>& condition, std::chrono::milliseconds patience) {
+bool wait_for(const std::function<bool()>& condition, std::chrono::milliseconds patience,
+              std::chrono::microseconds longest_pause) {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + patience;
-  for (int pause = 2;; pause = std::min(pause * 3 / 2, 100)) {
+  for (std::chrono::microseconds pause(2000);; pause = pause * 3 / 2) {
+    pause = std::min(pause, longest_pause);
     const bool last_try = Clock::now() >= deadline;
     if (condition()) return true;
     if (last_try) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(pause));
+    std::this_thread::sleep_for(pause);
   }
 }
 
@@ -83,7 +85,7 @@ std::optional<int> Process::status() {
 }
 
 std::optional<int> Process::wait(std::chrono::milliseconds patience) {
-  wait_for([&] { return status().has_value(); }, patience);
+  wait_for([&] { return status().has_value(); }, patience, std::chrono::microseconds(500));
   return status_;
 }
 
@@ -111,15 +113,13 @@ int free_port(const std::string& host) {
   return mocks::TcpServer({host}, [](mocks::Socket&) {}).port();
 }
 
-std::string make_temp_folder() {
-  std::string name = std::filesystem::temp_directory_path() / "weir-conform-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw SetupError("cannot make " + name + ": " + std::strerror(errno));
-  return name;
+TempFolder::TempFolder() : path(std::filesystem::temp_directory_path() / "weir-conform-XXXXXX") {
+  if (mkdtemp(path.data()) == nullptr) throw SetupError("cannot make " + path + ": " + std::strerror(errno));
 }
 
-void remove_folder(const std::string& folder) {
+TempFolder::~TempFolder() {
   std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
+  std::filesystem::remove_all(path, ignored);
 }
 
 std::string program_folder() { return std::filesystem::read_symlink("/proc/self/exe").parent_path(); }

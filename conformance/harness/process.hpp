@@ -12,7 +12,8 @@ namespace conform {
 using Variables = std::map<std::string, std::string>;
 
 // Tries a condition until it holds, pausing a little longer each time; false when the time is up.
-bool wait_for(const std::function<bool()>& condition, std::chrono::milliseconds patience);
+bool wait_for(const std::function<bool()>& condition, std::chrono::milliseconds patience,
+              std::chrono::microseconds longest_pause = std::chrono::milliseconds(100));
 
 struct Launch {
   Strings command;
@@ -43,8 +44,16 @@ class Process {
 // Moves this process, which must have one thread, into a network that holds only loopback. Throws SetupError.
 void enter_private_network();
 int free_port(const std::string& host);
-std::string make_temp_folder();
-void remove_folder(const std::string& folder);
+
+// A new empty folder, which goes with this object.
+struct TempFolder {
+  TempFolder();
+  TempFolder(const TempFolder&) = delete;
+  ~TempFolder();
+
+  std::string path;
+};
+
 // The folder that holds this program.
 std::string program_folder();
 

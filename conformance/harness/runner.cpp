@@ -15,7 +15,7 @@ volatile std::sig_atomic_t interrupted = 0;
 
 struct Child {
   std::size_t job;
-  std::string folder;
+  std::unique_ptr<TempFolder> folder;
   std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
 };
 
@@ -37,13 +37,12 @@ struct Child {
 Result collect(const Job& job, const Child& child, int status) {
   Result result;
   if (status == 0) {
-    result = Result::from_json(Json::parse(mocks::read_file(child.folder + "/result.json")));
+    result = Result::from_json(Json::parse(mocks::read_file(child.folder->path + "/result.json")));
   } else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
     result.message = "the case did not end in time";
   } else {
     result.message = fmt::format("the case's own process ended with wait status {}", status);
   }
-  remove_folder(child.folder);
   result.id = job.info.id;
   result.requirements = job.info.requirements;
   result.level = job.level;
@@ -65,12 +64,12 @@ std::vector<Result> run_jobs(const std::vector<Job>& jobs, const RunOptions& opt
   std::map<pid_t, Child> children;
   for (std::size_t next = 0; (next < jobs.size() && interrupted == 0) || !children.empty();) {
     if (next < jobs.size() && interrupted == 0 && std::ssize(children) < options.jobs) {
-      const std::string folder = make_temp_folder();
+      auto folder = std::make_unique<TempFolder>();
       std::fflush(nullptr);
       const pid_t pid = fork();
       if (pid < 0) throw std::runtime_error(std::string("cannot fork: ") + std::strerror(errno));
-      if (pid == 0) be_child(jobs[next], options, folder);
-      children.emplace(pid, Child{next++, folder});
+      if (pid == 0) be_child(jobs[next], options, folder->path);
+      children.emplace(pid, Child{next++, std::move(folder)});
       continue;
     }
     int status = 0;

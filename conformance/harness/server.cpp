@@ -42,11 +42,20 @@ struct Server::State {
     }
   }
 
-  std::string run(const Json& command) const {
+  // Runs a command to its end. Gives its exit status, or nothing when it had to be killed, and its output.
+  std::pair<std::optional<int>, std::string> run(const Json& command) const {
     const std::string output = stage.folder + "/command.out";
     mocks::write_file(output, "");
-    Process(stage.launch(command, variables, output)).wait(stage.options.patience);
-    return mocks::trim(mocks::read_file(output));
+    const auto status = Process(launch(command, output)).wait(stage.options.patience);
+    return {status, mocks::trim(mocks::read_file(output))};
+  }
+
+  Launch launch(const Json& command, const std::string& output) const {
+    Launch launch = stage.launch(command, variables, output);
+    for (const std::string& name : file["env"].otherwise(Json::object()).keys()) {
+      if (const auto value = conform::expand(file["env"][name].str(), variables)) launch.environment[name] = *value;
+    }
+    return launch;
   }
 
   Launch prepare() const {
@@ -57,10 +66,7 @@ struct Server::State {
     }
     for (const auto& [name, text] : files) contents[name] = text;
     for (const auto& [name, text] : contents) mocks::write_file(variables.at("dir") + "/" + name, text);
-    Launch launch = stage.launch(file["command"], variables, output_file());
-    for (const std::string& name : file["env"].otherwise(Json::object()).keys()) {
-      if (const auto value = conform::expand(file["env"][name].str(), variables)) launch.environment[name] = *value;
-    }
+    Launch launch = this->launch(file["command"], output_file());
     for (const Variables& more : {environment, clock}) {
       for (const auto& [name, value] : more) launch.environment[name] = value;
     }
@@ -117,13 +123,15 @@ Server::Server(Stage& stage, const std::string& name) : state_(new State{stage})
   for (const std::string& key : stage.fault["settings"].otherwise(Json::object()).keys()) {
     variables[key] = stage.fault["settings"][key].text();
   }
-  state_->proxy = std::make_unique<TamperingProxy>(stage.fault, state_->direct(), variables, [this] {
-    const std::lock_guard lock(state_->control);
-    if (!state_->process) return;
-    state_->process->signal("KILL");
-    state_->process->wait(state_->stage.options.patience);
-    state_->stage.transcript.add(TamperingProxy::death_note);
-  });
+  state_->proxy =
+      std::make_unique<TamperingProxy>(stage.fault, state_->direct(), variables, [this](const std::string& signal) {
+        const std::lock_guard lock(state_->control);
+        if (!state_->process) return;
+        state_->process->signal(signal);
+        if (signal != "KILL") return;
+        state_->process->wait(state_->stage.options.patience);
+        state_->stage.transcript.add(TamperingProxy::death_note);
+      });
 }
 
 Server::~Server() { state_->proxy.reset(); }
@@ -168,7 +176,7 @@ bool Server::try_start() {
   state.stage.transcript.add("(the server starts)");
   state.cookie.clear();
   state.process = std::make_unique<Process>(state.prepare());
-  if (!wait_for([&] { return state.process->status() || state.answers(true); }, 2 * state.stage.options.patience)) {
+  if (!state.stage.wait_for([&] { return state.process->status() || state.answers(true); }, 2)) {
     throw SetupError("the server did not become ready at " + state.url);
   }
   if (state.process->status() == 127) throw SetupError(mocks::trim(log()));
@@ -229,7 +237,7 @@ std::string Server::version() {
   const Client client = api();
   const Json how = state_->file["version"].otherwise("/api/v2/app/version");
   if (how.type() == "array") {
-    return mocks::replace_all(excerpt(state_->run(how), 80), how.at(0).str() + " ", "");  // "weir 0.1.0"
+    return mocks::replace_all(excerpt(state_->run(how).second, 80), how.at(0).str() + " ", "");  // "weir 0.1.0"
   }
   const Response response = client.get(how.str());
   // Stopping here keeps wrong credentials from being tried once for every case.
@@ -238,6 +246,15 @@ std::string Server::version() {
     throw SetupError(fmt::format("the server refuses the credentials: {} gave {}", response.request, response.status));
   }
   return response.ok() ? excerpt(response.body, 80) : "unknown";
+}
+
+std::string Server::command(Strings arguments) {
+  state_->stage.need("commands");
+  arguments.insert(arguments.begin(), state_->file["command"].at(0).str());
+  auto [status, output] = state_->run(arguments);
+  if (status == 0) return std::move(output);
+  throw std::runtime_error(
+      fmt::format("expected: exit status 0\nactual:   {} {}", status.value_or(-1), excerpt(output)));
 }
 
 std::string Server::log() const {

@@ -39,6 +39,8 @@ class Server {
   Client api();
   Client anonymous();
   std::string version();
+  // Runs the server's program with other arguments, in its folder and environment. Gives the output, or throws.
+  std::string command(Strings arguments);
   // All that it has logged, over all its starts.
   std::string log() const;
   std::string dir() const;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr const char* faults_shape = R"({"fault": [{
   "about": "", "caught_by": "", "when": "",
-  "request": [""], "request_headers": {"*": ""}, "swallow": 0, "twice": true, "dies_on": "",
+  "request": [""], "request_headers": {"*": ""}, "swallow": 0, "twice": true, "dies_on": "", "hangs_on": "",
   "response": [""], "response_headers": {"*": ""}, "status": [0],
   "upstream": [""], "upstream_status": [0],
   "settings": {"*": null}, "before_restart": [""]}]})";
@@ -54,11 +54,11 @@ std::vector<Json> load_faults() {
   return faults;
 }
 
-TamperingProxy::TamperingProxy(Json fault, Client server, Variables variables, std::function<void()> kill_server)
+TamperingProxy::TamperingProxy(Json fault, Client server, Variables variables, Signal signal_server)
     : fault_(std::move(fault)),
       server_(std::move(server)),
       variables_(std::move(variables)),
-      kill_server_(std::move(kill_server)) {
+      signal_server_(std::move(signal_server)) {
   front_.on("*", [this](const mocks::Request& request) { return relay(request); });
 }
 
@@ -71,7 +71,8 @@ mocks::Reply TamperingProxy::relay(const mocks::Request& request) {
   try {
     if (fault["twice"] == true) server_.send(call);
     const Response response = server_.send(call);
-    if (Json(response.body).includes(fault["dies_on"])) kill_server_();
+    if (Json(response.body).includes(fault["dies_on"])) signal_server_("KILL");
+    if (Json(response.body).includes(fault["hangs_on"])) signal_server_("STOP");
     return {.status = changed_status(response.status, fault["status"]),
             .headers = changed_headers(response.headers, fault["response_headers"], variables_),
             .body = edited(response.body, fault["response"])};

@@ -12,9 +12,10 @@ std::vector<Json> load_faults();
 // Stands between a case and a sound server, and makes it look like a server with one fault.
 class TamperingProxy {
  public:
+  using Signal = std::function<void(const std::string& name)>;
   static constexpr const char* death_note = "(the server dies)";
 
-  TamperingProxy(Json fault, Client server, Variables variables, std::function<void()> kill_server);
+  TamperingProxy(Json fault, Client server, Variables variables, Signal signal_server);
   std::string url() const { return front_.url(); }
 
  private:
@@ -23,7 +24,7 @@ class TamperingProxy {
   Json fault_;
   Client server_;
   Variables variables_;
-  std::function<void()> kill_server_;
+  Signal signal_server_;
   mocks::HttpServer front_;
 };
 
