@@ -16,10 +16,7 @@ if(TARGET weir)
   set_tests_properties(conformance-seeded-faults conformance-fuzzer conformance-bench PROPERTIES LABELS slow)
 endif()
 
-# qBittorrent has races of its own: on a busy machine it can drop a read flag at a clean stop. They are not this
-# project's to fix, so a verdict against it counts when three runs in a row have one.
-add_test(NAME conformance-qbittorrent COMMAND sh -c [["$@" || "$@" || "$@"]] thrice
-  $<TARGET_FILE:weir-conform> run --target qbittorrent --strict --jobs 12)
+add_test(NAME conformance-qbittorrent COMMAND weir-conform run --target qbittorrent --strict --jobs 12)
 set_tests_properties(conformance-qbittorrent PROPERTIES LABELS slow)
 add_test(NAME conformance-qbittorrent-by-curl
   COMMAND ${CMAKE_CURRENT_LIST_DIR}/results/reproduce-qbittorrent.sh $<TARGET_FILE:weir-mocks>)

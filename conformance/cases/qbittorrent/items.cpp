@@ -143,7 +143,7 @@ CASE("qbittorrent/items/survive-a-restart", "QB-ITEM-10", "own-server") {
   qb.post("rss/markAsRead", {{"itemPath", feed.path}, {"articleId", qb.tracker.releases()[0].guid}}).required();
   const Json before = qb.item("", false);
   qb.tracker.spoil(feed.route, "status=503");
-  c.server().restart();
+  qb.restart();
   EXPECT_IS(qb.item("", false), before);
   c.until_is("the articles", [&] { return qb.titles(feed); }, Strings{"Seen", "Unseen"});
   EXPECT_TRUE(qb.is_read(feed, "Seen"));
@@ -155,7 +155,7 @@ CASE("qbittorrent/items/any-name-survives-a-restart", "QB-ITEM-10", "own-server"
   const std::string folder = qb.add_folder(c.name("folder"));
   for (const char* name : {"url", "uid", "articles"}) qb.add_folder(folder + "\\" + name);
   const Feed feed = add_feed_in(qb, folder, "Tracker");
-  c.server().restart();
+  qb.restart();
   EXPECT_IS(qb.item(feed.path, false)["url"], feed.url);
 }
 

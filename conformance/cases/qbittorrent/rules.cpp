@@ -72,7 +72,7 @@ CASE("qbittorrent/rules/survive-a-restart", "QB-RULE-6", "own-server") {
   Qbit qb(c);
   for (const char* word : {"kept", "removed"}) qb.save_rule(c.name(word), full_rule(c)).required();
   qb.post("rss/removeRule", {{"ruleName", c.name("removed")}}).required();
-  c.server().restart();
+  qb.restart();
   EXPECT_HAS(qb.rule(c.name("kept")), full_rule(c));
   EXPECT_FALSE(qb.rule(c.name("removed")).exists());
 }

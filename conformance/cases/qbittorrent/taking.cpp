@@ -115,7 +115,8 @@ CASE("qbittorrent/taking/once-across-a-restart", "QB-TAKE-7", "own-server") {
   qb.watch(feed);
   const Release before = qb.publish(feed, "Vexmoor.S01E01");
   qb.expect_delivered(feed, {before.title});
-  c.server().restart();
+  c.until("the article is marked read", [&] { return qb.is_read(feed, before.title); });
+  qb.restart();
   qb.publish(feed, "Vexmoor.S01E02");
   qb.expect_delivered(feed, {before.title, "Vexmoor.S01E02"});
   EXPECT_IS(qb.tracker.count(before.path), 1);

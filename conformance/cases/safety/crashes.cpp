@@ -15,7 +15,7 @@ CASE("safety/crash/acknowledged-writes-survive", "SAFE-CRASH-1", "own-server") {
   Qbit qb(c);
   const Feed feed = qb.add_feed(episode_titles(1, 2));
   for (const char* name : {"edited", "removed"}) qb.save_rule(name, {{"mustContain", "before"}}).required();
-  c.server().restart();
+  qb.restart();
   qb.add_folder("folder");
   const std::string category = qb.add_category("tv");
   qb.save_rule("edited", {{"mustContain", "after"}}).required();
@@ -34,7 +34,7 @@ CASE("safety/crash/acknowledged-writes-survive", "SAFE-CRASH-1", "own-server") {
 struct BeforeTheCrash {
   explicit BeforeTheCrash(Case& c) : qb(c), taker(qb), feed(qb.add_feed()) {
     qb.watch(feed, {{"smartFilter", true}});
-    c.server().restart();
+    qb.restart();
     qb.refresh(feed);
     release = qb.publish(feed, episode_title(1));
   }

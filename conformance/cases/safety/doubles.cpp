@@ -29,7 +29,7 @@ struct OneTaken {
 // Reported case 35-link-rotates.
 CASE("safety/once/a-known-guid-with-a-new-link", "SAFE-ONCE-1", "own-server") {
   OneTaken one(c);
-  c.server().restart();
+  one.qb.restart();
   one.rotate_link();
   one.qb.tracker.list(one.feed.route, {one.release});
   one.expect_no_more(one.feed);

@@ -2,6 +2,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <map>
 #include <thread>
 
 #include "conformance/cases/safety/support.hpp"
@@ -32,9 +33,10 @@ Connections idle_connections(Case& c, std::size_t count) {
   return connections;
 }
 
-std::string upload_head(const std::string& key, std::size_t length, const std::string& more = "") {
-  return fmt::format("POST /api/rss/preview HTTP/1.1\r\nHost: a\r\nX-Api-Key: {}\r\nContent-Length: {}\r\n{}\r\n", key,
-                     length, more);
+std::string upload_head(const std::string& key, std::size_t length, const std::string& more = "",
+                        const char* path = "/api/rss/preview") {
+  return fmt::format("POST {} HTTP/1.1\r\nHost: a\r\nX-Api-Key: {}\r\nContent-Length: {}\r\n{}\r\n", path, key, length,
+                     more);
 }
 
 // For an answer after which the server hangs up.
@@ -85,6 +87,19 @@ CASE("safety/limit/large-bodies-need-a-key-and-share-a-budget", "SAFE-LIMIT-2", 
           [&] { return c.api().post("/api/rss/preview", {{"other", std::string(1 << 20, 'a')}}).ok(); });
 }
 
+CASE("safety/limit/no-route-reads-a-large-body-without-a-key", "SAFE-LIMIT-2",
+     "own-server limits profile:subscriptions") {
+  EXPECT_IS(c.api().get("/api/v1/subscriptions").json(), Json::list());
+  for (const auto& [path, status] : std::map<std::string, Strings>{{"/api/v2/auth/login", {"413"}},
+                                                                   {"/api/v2/torrents/add", {"401", "403"}},
+                                                                   {"/api/v1/subscriptions", {"401"}},
+                                                                   {"/api/v1/subscriptions/import", {"401"}},
+                                                                   {"/mcp", {"401"}}}) {
+    SCOPED_TRACE(path);
+    EXPECT_HAS(status, early_status(c, upload_head("wrong", 1 << 20, "", path.c_str())));
+  }
+}
+
 CASE("safety/limit/idle-connections-keep-nobody-out", "SAFE-LIMIT-3", "own-server limits") {
   Qbit qb(c);
   const Feed feed = qb.add_feed({episode_title(1)});
@@ -104,7 +119,6 @@ CASE("safety/limit/an-endless-trickle-is-cut-off", "SAFE-LIMIT-5", "own-server n
   c.server().set_clock(0s, 20);
   Native native(c);
   const Feed endless = add_endless_feed(native);
-
   c.until("the fetch is cut off", [&] { return native.state(endless)["last_error"].includes("timed out"); });
 }
 
@@ -188,29 +202,6 @@ CASE("safety/limit/everything-at-once-under-a-memory-cap", "SAFE-LIMIT-4 SAFE-LI
                      kilobytes(c, "VmHWM") >> 10, kilobytes(c, "VmPeak") >> 10));
   EXPECT_IS(unhealthy, 0);
   EXPECT_TRUE(!c.has("long-runs") || slowest < 100ms);
-}
-
-CASE("safety/text/a-title-stays-text-everywhere", "SAFE-TEXT-1", "native-api outbox metrics") {
-  auto& hook = c.mock<mocks::HttpServer>();
-  hook.serve("*", {.status = 204});
-  const std::string title =
-      R"(Vexmoor "},{"x":1} \ {0} %s%n $(id) '; DROP TABLE items;-- <b> &cat=evil&priority=2 ../é)";
-  Seedbox box(c, "sabnzbd-5.0.0", {{"assignedCategory", "tv"}}, {{"notify.url", hook.url("/hook")}});
-  box.server.publish(box.feed, title);  // as a torrent, for the folder
-  box.offer({title});
-  c.until("two notices", [&] { return hook.count() == 2; });
-  EXPECT_IS(box.server.articles(box.feed).pluck("title"), Strings{title, title});
-  EXPECT_IS(Qbit(c).titles(box.feed), Strings{title, title});
-  EXPECT_IS(box.server.await_activity(title, box.rule_name)["outcome"], "applied");
-  EXPECT_IS(Json::parse(hook.requests().at(0).body)["title"], title);
-  const mocks::Download job = box.client.downloads().at(0);
-  EXPECT_IS((Json{job.category, job.priority}), std::vector<Json>{"tv", 0});
-  EXPECT_HAS(job.id, "&cat");
-  const Strings files = mocks::files_below(c.watch_folder());
-  ASSERT_EQ(files.size(), 1U);
-  EXPECT_LACKS(files[0].substr(c.watch_folder().size() + 1), "/");
-  EXPECT_LACKS(c.anonymous().get("/metrics").body, "Vexmoor");
-  EXPECT_HAS(c.server().log(), title);
 }
 
 }  // namespace

@@ -1,6 +1,17 @@
+#include <algorithm>
+
 #include "conformance/cases/support/downloader.hpp"
 
 namespace conform {
+namespace {
+
+// Whether each feed below `node` has its articles in one of the documents.
+bool articles_are_among(const Json& documents, const Json& node) {
+  if (node["url"].type() == "string") return node["articles"].size() == 0 || documents.includes(node["articles"]);
+  return std::ranges::all_of(node.keys(), [&](const auto& name) { return articles_are_among(documents, node[name]); });
+}
+
+}  // namespace
 
 Response sign_in_with(Case& c, const std::string& password) {
   return c.anonymous().form("/api/v2/auth/login",
@@ -43,6 +54,21 @@ Response Qbit::add_torrents(std::vector<Part> parts) {
     if (!given) parts.push_back(usual);
   }
   return c.api().multipart("/api/v2/torrents/add", parts);
+}
+
+// qBittorrent saves five seconds after a change. At a stop it hands what is left to a thread that it is ending.
+void Qbit::restart() {
+  c.until("the server's files hold its feeds, articles and rules", [&] {
+    if (!c.has("lazy-saves")) return true;
+    std::vector<Json> files{Json::object()};  // what is empty need not have a file
+    for (const std::string& file : mocks::files_below(c.server().dir(), ".json")) {
+      files.push_back(Json::parse(mocks::read_file(file)));
+    }
+    const Json saved = files;
+    return saved.includes(item("", false)) && articles_are_among(saved, item("")) &&
+           saved.includes(get("rss/rules").json());
+  });
+  c.server().restart();
 }
 
 Strings Qbit::matching(const Feed& feed, const Json& document) {

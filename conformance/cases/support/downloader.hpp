@@ -87,6 +87,8 @@ class Qbit : public Downloader {
   std::string add_category(const std::string& word);
   // torrents/add, paused. Needs the capability "adds".
   Response add_torrents(std::vector<Part> parts);
+  // A clean stop and a start. Where the target has "lazy-saves", this first waits for its files to be up to date.
+  void restart();
 
   Strings matching(const Feed& feed, const Json& document) override;
   Response save_rule(const std::string& name, const Json& document) override;
