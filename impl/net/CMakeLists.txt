@@ -1,1 +1,1 @@
-weir_library(net PUBLIC weir_runtime PRIVATE CURL::libcurl PkgConfig::cares)
+weir_library(net PUBLIC weir_runtime PRIVATE CURL::libcurl OpenSSL::SSL PkgConfig::cares)

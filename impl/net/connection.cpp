@@ -106,6 +106,11 @@ std::size_t keep_body(char* data, std::size_t /*one*/, std::size_t size, void* c
     transfer.refusal = fmt::format("is larger than {} bytes", transfer.hop.request.max_bytes);
     return 0;
   }
+  if (transfer.response.body.empty()) {
+    constexpr curl_off_t most_on_trust = 1 << 20;
+    const auto stated = transfer_info<curl_off_t>(transfer.easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T);
+    transfer.response.body.reserve(std::clamp<curl_off_t>(stated, 0, most_on_trust));
+  }
   transfer.response.body.append(data, size);
   return size;
 }
@@ -173,7 +178,6 @@ void set_streaming(CURL* easy, const Hop& hop) {
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience);
   curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1024L);
-  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 256L << 10);
   // A range, unlike CURLOPT_RESUME_FROM, lets an HTTP server answer with the whole file.
   if (hop.request.resume_from > 0) {
     curl_easy_setopt(easy, CURLOPT_RANGE, fmt::format("{}-", hop.request.resume_from).c_str());
@@ -191,6 +195,7 @@ void set_transfer(CURL* easy, Transfer& transfer) {
   curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, transfer.hop.url.scheme.c_str());
   curl_easy_setopt(easy, CURLOPT_USERAGENT, "Weir/" WEIR_VERSION);
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 128L << 10);
   if (transfer.hop.request.sink != nullptr) {
     set_streaming(easy, transfer.hop);
   } else {
@@ -207,9 +212,10 @@ void set_transfer(CURL* easy, Transfer& transfer) {
 
 }  // namespace
 
-Connection::Connection() {
+Connection::Connection(Trust& trust) : trust_(trust) {
   [[maybe_unused]] static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
   multi_ = curl_multi_init();
+  curl_multi_setopt(multi_, CURLMOPT_MAXCONNECTS, 1L);
   easy_ = curl_easy_init();
 }
 
@@ -246,6 +252,7 @@ Result<Response> Connection::exchange(const Hop& hop, std::stop_token stop) {
   const CurlForm form = set_body(easy_, hop.request);
   set_transfer(easy_, transfer);
   set_route(easy_, proxy);
+  trust_.apply_to(easy_);
   curl_easy_setopt(easy_, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(easy_, CURLOPT_RESOLVE, pinned->get());
   curl_easy_setopt(easy_, CURLOPT_ERRORBUFFER, detail.data());

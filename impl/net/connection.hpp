@@ -4,6 +4,7 @@
 
 #include "base/url.hpp"
 #include "net/fetcher.hpp"
+#include "net/trust.hpp"
 
 namespace weir::net {
 
@@ -16,10 +17,10 @@ struct Hop {
   Millis time_left;
 };
 
-// A libcurl handle with the connection that it keeps open. One thread uses it at a time.
+// A libcurl handle with the last connection that it made, which it keeps open. One thread uses it at a time.
 class Connection {
  public:
-  Connection();
+  explicit Connection(Trust& trust);
   Connection(const Connection&) = delete;
   ~Connection();
 
@@ -29,6 +30,7 @@ class Connection {
  private:
   int perform(std::stop_token stop);
 
+  Trust& trust_;
   void* multi_;
   void* easy_;
 };

@@ -90,16 +90,21 @@ Result<Response> WebFetcher::follow(const Request& request) {
 Result<Response> WebFetcher::exchange(const Hop& hop) {
   // The route and the reach were checked when a socket was opened, so only their like may use it again.
   const Route& route = hop.request.route;
-  const auto key = fmt::format("{} {} {} {}", hop.url.origin(), hop.public_only, route.interface, route.proxy);
-  decltype(idle_) mine;
+  const auto way = fmt::format("{} {} {}", hop.public_only, route.interface, route.proxy);
+  const auto origin = hop.url.origin();
+  std::list<Idle> mine;
   {
     const std::lock_guard lock(mutex_);
-    const auto found = std::ranges::find_if(idle_, [&](const auto& entry) { return entry.first == key; });
+    auto found = std::ranges::find_if(idle_, [&](const Idle& one) { return one.way == way && one.origin == origin; });
+    // The handle that would be dropped serves instead, unless addresses are pinned in it for an interface.
+    if (found == idle_.end() && idle_.size() == most_idle_connections && idle_.back().way == way &&
+        route.interface.empty())
+      --found;
     if (found != idle_.end()) mine.splice(mine.end(), idle_, found);
   }
-  if (mine.empty()) mine.emplace_back(key, std::make_unique<Connection>());
-  auto response = mine.front().second->exchange(hop, stop_.get_token());
-
+  if (mine.empty()) mine.push_back({.way = way, .connection = std::make_unique<Connection>(trust_)});
+  mine.front().origin = origin;
+  auto response = mine.front().connection->exchange(hop, stop_.get_token());
   const std::lock_guard lock(mutex_);
   idle_.splice(idle_.begin(), mine);
   if (idle_.size() > most_idle_connections) mine.splice(mine.end(), idle_, std::prev(idle_.end()));

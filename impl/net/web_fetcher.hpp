@@ -7,6 +7,7 @@
 #include <stop_token>
 
 #include "net/fetcher.hpp"
+#include "net/trust.hpp"
 
 namespace weir::net {
 
@@ -30,13 +31,20 @@ class WebFetcher final : public Fetcher {
   bool is_stopping() const override { return stop_.stop_requested(); }
 
  private:
+  struct Idle {
+    std::string way;  // the route and the reach
+    std::string origin;
+    std::unique_ptr<Connection> connection;
+  };
+
   Result<Response> follow(const Request& request);
   Result<Response> exchange(const Hop& hop);
 
   Options options_;
+  Trust trust_;
   std::stop_source stop_;
   std::mutex mutex_;
-  std::list<std::pair<std::string, std::unique_ptr<Connection>>> idle_;  // the last used first
+  std::list<Idle> idle_;  // the last used first
 };
 
 }  // namespace weir::net

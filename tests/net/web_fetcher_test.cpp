@@ -9,7 +9,7 @@
 
 namespace weir::net {
 
-TEST(WebFetcher, RefusesACertificateThatNobodyVouchesFor) {
+TEST(WebFetcher, TakesOnlyACertificateThatIsVouchedForAndNamesTheHost) {
   const test::TempDir folder;
   const auto script =
       "openssl req -x509 -newkey ed25519 -nodes -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -keyout key "
@@ -23,12 +23,21 @@ TEST(WebFetcher, RefusesACertificateThatNobodyVouchesFor) {
          !log.ends_with('\n')) {
     ASSERT_EQ(server.wait_for(10ms), std::future_status::timeout) << "openssl did not start";
   }
-  const auto response =
-      WebFetcher().fetch({.url = "https://" + std::string(trim(log.substr(log.find("ACCEPT ") + 7))) + "/?passkey=1"});
+  const std::string port(trim(log.substr(log.rfind(':') + 1)));
+  const auto unknown = WebFetcher().fetch({.url = "https://127.0.0.1:" + port + "/?passkey=1"});
+  ::setenv("SSL_CERT_FILE", (folder.path() / "cert").c_str(), 1);
+  WebFetcher trusting;
+  const auto first = trusting.fetch({.url = "https://127.0.0.1:" + port});
+  ::unsetenv("SSL_CERT_FILE");
+  const auto second = trusting.fetch({.url = "https://127.0.0.1:" + port});  // the authorities are not read again
+  const auto misnamed = trusting.fetch({.url = "https://localhost:" + port});
   stop.request_stop();
 
-  ASSERT_FALSE(response);
-  EXPECT_THAT(response.error().message, testing::HasSubstr("/?*** cannot be reached: SSL certificate problem"));
+  ASSERT_FALSE(unknown || misnamed);
+  EXPECT_THAT(unknown.error().message, testing::HasSubstr("/?*** cannot be reached: SSL certificate problem"));
+  EXPECT_THAT(misnamed.error().message, testing::HasSubstr("target host name 'localhost'"));
+  EXPECT_TRUE(first && first->ok());
+  EXPECT_TRUE(second && second->ok());
 }
 
 TEST(WebFetcher, ReadsNoLocalFile) {
