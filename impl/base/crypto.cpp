@@ -2,7 +2,6 @@
 
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
-#include <openssl/hmac.h>
 #include <openssl/sha.h>
 #include <sodium.h>
 
@@ -48,8 +47,10 @@ std::string sha256_of_pieces(const std::function<std::string_view()>& next) {
 
 std::string hmac_sha256(std::string_view key, std::string_view bytes) {
   std::string result(32, '\0');
-  require(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), readable(bytes), bytes.size(), writable(result),
-               nullptr) != nullptr);
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, readable(key.empty() ? "" : key), key.size());
+  crypto_auth_hmacsha256_update(&state, readable(bytes), bytes.size());
+  crypto_auth_hmacsha256_final(&state, writable(result));
   return result;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <set>
@@ -23,20 +25,29 @@ class KnownSecrets {
   void add(const std::string& secret) {
     const std::unique_lock lock(mutex_);
     by_prefix_[secret.substr(0, shortest_secret)].insert(secret);
+    may_start_.set(slot_of(secret));
   }
 
   std::string hide(std::string_view text) const {
     const std::shared_lock lock(mutex_);
     std::string result;
-    for (std::size_t at = 0, hidden_until = 0; at < text.size(); ++at) {
-      const std::size_t length = longest_at(text.substr(at));
-      if (at >= hidden_until) result += length > 0 ? hidden : text.substr(at, 1);
-      hidden_until = std::max(hidden_until, at + length);
+    std::size_t shown_from = 0;
+    for (std::size_t at = 0; at + shortest_secret <= text.size(); ++at) {
+      const std::size_t length = may_start_[slot_of(text.substr(at))] ? longest_at(text.substr(at)) : 0;
+      if (length == 0) continue;
+      if (at >= shown_from) result.append(text.substr(shown_from, at - shown_from)).append(hidden);
+      shown_from = std::max(shown_from, at + length);
     }
-    return result;
+    return result.append(text.substr(shown_from));
   }
 
  private:
+  static std::size_t slot_of(std::string_view text) {
+    std::uint32_t start = 0;
+    std::memcpy(&start, text.data(), sizeof start);
+    return start * 0x9e3779b1 >> 16;
+  }
+
   std::size_t longest_at(std::string_view text) const {
     const auto found = by_prefix_.find(text.substr(0, shortest_secret));
     if (found == by_prefix_.end()) return 0;
@@ -47,6 +58,7 @@ class KnownSecrets {
 
   mutable std::shared_mutex mutex_;
   std::map<std::string, std::set<std::string, std::greater<>>, std::less<>> by_prefix_;
+  std::bitset<1 << 16> may_start_;  // spares nearly every look-up in by_prefix_
 };
 
 KnownSecrets& known_secrets() {
@@ -155,6 +167,7 @@ std::string redact_url(std::string_view url, std::string_view mark, bool by_shap
 std::string mask_url(std::string_view url) { return known_secrets().hide(mask_by_pattern(url)); }
 
 std::string mask(std::string_view text) {
+  if (text.find("://") == npos && text.find("magnet:?") == npos) return known_secrets().hide(text);
   std::string result;
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find_first_of(" \t\r\n\"<>", start), text.size());

@@ -138,9 +138,11 @@ std::string_view truncate(std::string_view text, std::size_t max_bytes) {
 }
 
 std::string one_line(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return std::string(text);
   return map_characters(text, [](UChar32 c) {
     const bool breaks_line = u_isISOControl(c) || c == 0x2028 || c == 0x2029;
-    return breaks_line || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) ? UChar32{' '} : c;
+    const bool is_illegal_in_xml = c == 0xfffe || c == 0xffff;
+    return breaks_line || is_illegal_in_xml || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) ? UChar32{' '} : c;
   });
 }
 

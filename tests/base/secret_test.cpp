@@ -35,4 +35,10 @@ TEST(Mask, HidesRegisteredValuesWhereverTheyStand) {
   EXPECT_EQ(mask_url("http://t.example/television/onlyletters/1"), "http://t.example/television/***/1");
 }
 
+TEST(Mask, HidesOverlappingValuesAsOne) {
+  register_secret("first-shared");
+  register_secret("shared-second");
+  EXPECT_EQ(mask("a first-shared-second b first-sharedfirst-shared"), "a *** b ******");
+}
+
 }  // namespace weir

@@ -20,11 +20,14 @@ TEST(FileName, IsCutBetweenCharacters) {
 
 TEST(OneLine, DropsControlsAndMendsBadBytes) { EXPECT_EQ(one_line("a\x1b[1m\r\n\xff"), "a [1m  \uFFFD"); }
 
+TEST(OneLine, IsLegalInXml) { EXPECT_EQ(one_line("a\uFFFEb\uFFFF"), "a b "); }
+
 TEST(Url, EscapesWhatPeopleType) {
   EXPECT_EQ(parse_url("HTTP://T.example/a b/é?q=c d")->text, "http://T.example/a%20b/%C3%A9?q=c%20d");
   EXPECT_EQ(parse_url("https://[::1]/x")->origin(), "https://[::1]:443");
   EXPECT_EQ(resolve_link("../dl/1", "http://t.example/a/b/rss?k=1"), "http://t.example/a/dl/1");
   EXPECT_FALSE(is_http_url("http://"));
+  EXPECT_FALSE(is_http_url("https://t%7F.example/"));
   EXPECT_FALSE(is_http_url("file:///etc/passwd"));
 }
 
