@@ -114,7 +114,10 @@ void check(std::string_view input) {
     return require(!holds_key(xml) && is_well_formed(xml), "an error is passed on as XML, without the key");
   }
   std::ranges::for_each(feed->items, check_candidate);
-  check_page(gateway::make_page(*std::move(feed), {}, std::nullopt, false, gateway::Redactor(indexer_key)));
+  const gateway::Redactor redactor(indexer_key);
+  gateway::PageMaker maker(std::nullopt, redactor);
+  for (feed::Item& item : feed->items) maker.add(std::move(item), false);
+  check_page(maker.finish({}, feed->total));
 }
 
 }  // namespace weir::fuzz

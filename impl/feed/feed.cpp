@@ -68,7 +68,7 @@ void read_channel_fields(pugi::xml_node channel, Feed& feed) {
 }
 
 // RSS 0.91 and 2.0 keep their items inside the channel, RSS 0.90 and 1.0 beside it, and Atom has no channel.
-Result<Document> read_channel(pugi::xml_node root, std::string_view url, bool declares_entities) {
+Result<Document> read_channel(pugi::xml_node root, std::string_view url, bool declares_entities, const TakeItem& take) {
   std::vector<pugi::xml_node> elements;
   const auto collect = [&](pugi::xml_node node) {
     if (is_named(node, "item") || is_named(node, "entry")) elements.push_back(node);
@@ -91,8 +91,10 @@ Result<Document> read_channel(pugi::xml_node root, std::string_view url, bool de
   scope.enter(channel);
   Feed feed{.declares_entities = declares_entities};
   read_channel_fields(channel ? channel : root, feed);
-  feed.items.reserve(elements.size());
-  for (const auto element : elements) feed.items.push_back(read_item(element, scope));
+  if (!take) feed.items.reserve(elements.size());
+  for (const auto element : elements) {
+    take ? take(read_item(element, scope)) : feed.items.push_back(read_item(element, scope));
+  }
   return feed;
 }
 
@@ -103,12 +105,12 @@ std::string ApiError::message() const {
   return fmt::format("the indexer answered error {}: {}", code, truncate(one_line(mask(description)), max_bytes));
 }
 
-Result<Document> read_document(std::string_view bytes, const Origin& origin) {
+Result<Document> read_document(std::string_view bytes, const Origin& origin, const TakeItem& take) {
   XmlDocument document;
   const auto root = TRY(parse_xml(bytes, origin.content_type, document));
   if (is_named(root, "error")) return read_api_error(root);
   if (is_named(root, "caps")) return read_caps(root);
-  return read_channel(root, origin.url, document.declares_entities);
+  return read_channel(root, origin.url, document.declares_entities, take);
 }
 
 Result<Feed> read_feed(std::string_view bytes, const Origin& origin) {

@@ -36,7 +36,8 @@ std::optional<Slot> slot_of(std::string_view name) {
       {"enclosure", enclosure}, {"torrent", container}, {"group", container}};
   // clang-format on
   for (const auto& [known, slot] : slots) {
-    if (known.size() == name.size() && known[0] == (name[0] | 0x20) && iequals(known, name)) return slot;
+    if (known.size() != name.size() || known[0] != (name[0] | 0x20)) continue;
+    if (known == name || iequals(known, name)) return slot;
   }
   return std::nullopt;
 }
@@ -68,7 +69,7 @@ std::string base_of(pugi::xml_node element, std::string_view inherited) {
 class ItemReader {
  public:
   ItemReader(pugi::xml_node element, const Scope& scope)
-      : scope_(scope), base_(base_of(element, scope.base)), own_prefix_(prefix_of(element.name())) {
+      : scope_(scope), element_(element), own_prefix_(prefix_of(element.name())) {
     for (auto child = element.first_child(); child; child = child.next_sibling()) read_element(child, false);
   }
 
@@ -104,10 +105,12 @@ class ItemReader {
 
   std::string& text(Slot slot) { return texts_[static_cast<std::size_t>(slot)].value; }
   std::string&& take(Slot slot) { return std::move(text(slot)); }
-  std::string absolute(std::string&& link) const {
-    return link.empty() || link.starts_with("https://") || link.starts_with("http://") ? std::move(link)
-                                                                                       : resolve_link(link, base_);
+  std::string absolute(std::string&& link) {
+    if (link.empty() || link.starts_with("https://") || link.starts_with("http://")) return std::move(link);
+    if (!base_) base_ = base_of(element_, scope_.base);
+    return resolve_link(link, *base_);
   }
+
   std::string_view attribute(std::string_view name) const { return find_field(item_.attributes, name).value_or(""); }
 
   // The first value wins, but the format's own element outranks an extension's of the same name.
@@ -123,9 +126,10 @@ class ItemReader {
     const char* const spelling = node.name();
     if (*spelling == 0) return;  // the space between elements
     const std::string_view name = spelling;
-    const auto slot = slot_of(local_name(name));
+    const std::string_view prefix = prefix_of(name);
+    const auto slot = slot_of(name.substr(prefix.size()));
     if (!slot) return;
-    const bool own = !nested && prefix_of(name) == own_prefix_;
+    const bool own = !nested && prefix == own_prefix_;
     switch (*slot) {
       case Slot::container:
         for (const auto child : nested ? pugi::xml_node() : node) read_element(child, true);
@@ -158,8 +162,11 @@ class ItemReader {
     auto& [name, value] = item_.attributes.emplace_back();
     for (auto part = node.first_attribute(); part; part = part.next_attribute()) {
       const std::string_view role = part.name();
-      if (iequals(role, "name")) read_value(part, name);
-      if (iequals(role, "value")) read_value(part, value);
+      if (role == "value" || iequals(role, "value")) {
+        read_value(part, value);
+      } else if (role == "name" || iequals(role, "name")) {
+        read_value(part, name);
+      }
     }
     if (std::ranges::any_of(name, [](char c) { return c >= 'A' && c <= 'Z'; })) name = lower(name);
     if (name.empty()) item_.attributes.pop_back();
@@ -237,7 +244,8 @@ class ItemReader {
   }
 
   const Scope& scope_;
-  std::string base_;
+  pugi::xml_node element_;
+  std::optional<std::string> base_;
   std::string_view own_prefix_;
   std::array<Text, static_cast<std::size_t>(Slot::enclosure)> texts_;
   Download best_;

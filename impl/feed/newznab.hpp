@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <variant>
 
@@ -33,6 +34,8 @@ struct ApiError {
 
 using Document = std::variant<Feed, Caps, ApiError>;
 
-Result<Document> read_document(std::string_view bytes, const Origin& origin = {});
+// Gets each item as it is read, in place of Feed::items, so that they are never all in memory.
+using TakeItem = std::function<void(Item&&)>;
+Result<Document> read_document(std::string_view bytes, const Origin& origin = {}, const TakeItem& take = {});
 
 }  // namespace weir::feed

@@ -124,7 +124,7 @@ Result<pugi::xml_node> parse_xml(std::string_view bytes, std::string_view conten
     return fail(Errc::failed, "the document is larger than {} bytes", max_document_bytes);
   }
   std::string& text = document.text = TRY(decode_xml(bytes, content_type));
-  if (text.find('\0') != nowhere) std::erase(text, '\0');
+  drop_illegal_characters(text);
   escape_bare_brackets(text);
 
   const auto root = TRY(find_root(text, document.declares_entities));

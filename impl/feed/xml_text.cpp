@@ -40,43 +40,19 @@ void append_character(std::string& text, std::uint32_t c) {
   }
 }
 
-// Appends what `raw` starts with, and returns its length. An ampersand that starts no reference is itself.
-std::size_t append_special(std::string& text, std::string_view raw, bool has_references) {
+// An ampersand that starts no reference is itself.
+void append_resolved(std::string& text, std::string_view raw) {
   constexpr std::size_t longest_reference = 12;
-  if (raw.starts_with("\ufffe") || raw.starts_with("\uffff")) return 3;
-  if (raw.front() == '&' && has_references) {
-    const auto end = raw.substr(0, longest_reference).find(';');
-    if (const auto c = end == std::string_view::npos ? std::nullopt : referenced_character(raw.substr(1, end - 1))) {
-      append_character(text, *c);
-      return end + 1;
-    }
-  }
-  if (is_legal_in_xml(static_cast<unsigned char>(raw.front()))) text += raw.front();
-  return 1;
-}
-
-// Controls, "&", and the first byte of U+FFFE and U+FFFF.
-constexpr auto is_special = [](unsigned char c) { return ((c < 0x20) + (c == '&') + (c == 0xef)) != 0; };
-
-std::size_t ordinary_length(std::string_view raw) {
-  constexpr std::size_t block = 16;  // a fixed length lets the compiler test them all at once
-  std::size_t at = 0;
-  for (; at + block <= raw.size(); at += block) {
-    unsigned char found = 0;
-    for (std::size_t next = 0; next < block; ++next) found |= is_special(raw[at + next]);
-    if (found != 0) break;
-  }
-  return std::find_if(raw.begin() + at, raw.end(), is_special) - raw.begin();
-}
-
-void append_clean(std::string& text, std::string_view raw, bool has_references) {
   if (raw.size() > text.capacity()) text.reserve(raw.size());
-  while (!raw.empty()) {
-    const std::size_t length = ordinary_length(raw);
-    text.append(raw.substr(0, length));
-    raw.remove_prefix(length);
-    if (!raw.empty()) raw.remove_prefix(append_special(text, raw, has_references));
+  for (std::size_t at = 0; (at = raw.find('&')) != std::string_view::npos;) {
+    text.append(raw.substr(0, at));
+    raw.remove_prefix(at + 1);
+    const auto end = raw.substr(0, longest_reference - 1).find(';');
+    const auto c = end == std::string_view::npos ? std::nullopt : referenced_character(raw.substr(0, end));
+    append_character(text, c.value_or('&'));
+    if (c) raw.remove_prefix(end + 1);
   }
+  text.append(raw);
 }
 
 void trim_in_place(std::string& text) {
@@ -86,9 +62,27 @@ void trim_in_place(std::string& text) {
 
 }  // namespace
 
-std::string_view prefix_of(std::string_view name) { return name.substr(0, name.find(':') + 1); }
+void drop_illegal_characters(std::string& text) {
+  constexpr std::size_t block = 64;  // a fixed length lets the compiler test them all at once
+  constexpr auto is_control = [](unsigned char c) {
+    return ((c < 0x20) & (c != '\t') & (c != '\n') & (c != '\r')) != 0;
+  };
+  unsigned char found = 0;
+  std::size_t at = 0;
+  for (; at + block <= text.size(); at += block) {
+    for (std::size_t next = 0; next < block; ++next) found |= static_cast<unsigned char>(is_control(text[at + next]));
+  }
+  if (found != 0 || std::ranges::any_of(std::string_view(text).substr(at), is_control)) std::erase_if(text, is_control);
+  for (const std::string_view noncharacter : {"\ufffe", "\uffff"})
+    text = replace_all(std::move(text), noncharacter, "");
+}
 
-std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
+std::string_view prefix_of(std::string_view name) {
+  const auto* colon = std::ranges::find(name, ':');
+  return name.substr(0, colon == name.end() ? 0 : colon + 1 - name.begin());
+}
+
+std::string_view local_name(std::string_view name) { return name.substr(prefix_of(name).size()); }
 
 bool is_named(pugi::xml_node node, std::string_view name) {
   const char* own = node.name();
@@ -101,7 +95,7 @@ pugi::xml_node child_named(pugi::xml_node node, std::string_view name) {
 
 void read_value(pugi::xml_attribute attribute, std::string& text) {
   text.clear();
-  append_clean(text, attribute.value(), true);
+  append_resolved(text, attribute.value());
   trim_in_place(text);
 }
 
@@ -119,7 +113,7 @@ std::string attribute_of(pugi::xml_node node, std::string_view name) {
 std::string text_of(pugi::xml_node node) {
   std::string text;
   node.find_node([&](pugi::xml_node part) {  // a walk that does not recurse
-    append_clean(text, part.value(), part.type() == pugi::node_pcdata);
+    part.type() == pugi::node_pcdata ? append_resolved(text, part.value()) : void(text += part.value());
     return false;
   });
   trim_in_place(text);
@@ -134,7 +128,7 @@ std::string plain_text_of(pugi::xml_node node) {
   for (const auto piece : split(html, '<')) {
     const auto tag_end = first ? std::string_view::npos : piece.find('>');
     if (!first && tag_end == std::string_view::npos) text += '<';
-    append_clean(text, piece.substr(tag_end + 1), true);
+    append_resolved(text, piece.substr(tag_end + 1));
     first = false;
   }
   trim_in_place(text);

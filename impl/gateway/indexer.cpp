@@ -86,26 +86,27 @@ Fault Indexer::explain(const net::Response& response, const feed::ApiError* erro
   return fault;
 }
 
-Outcome<feed::Document> Indexer::fetch_document(const Fields& query, Millis deadline, net::Response& response) {
+Outcome<feed::Document> Indexer::fetch_document(const Fields& query, Millis deadline, net::Response& response,
+                                                const feed::TakeItem& take) {
   auto fetched = services_.fetcher.fetch(request_for(api_url(query), deadline));
   if (!fetched) return fail(Fault(Reason::failed, "it " + redactor_.clean_message(fetched.error().message)));
   response = *std::move(fetched);
-  auto document = feed::read_document(response.body, {response.url, response.header("Content-Type")});
+  auto document = feed::read_document(response.body, {response.url, response.header("Content-Type")}, take);
   const auto* error = document ? std::get_if<feed::ApiError>(&*document) : nullptr;
   if (document && error == nullptr && response.ok()) return *std::move(document);
   return fail(explain(response, error, document ? "" : document.error().message, Use::hit));
 }
 
-Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
+Outcome<feed::Feed> Indexer::fetch_feed(const Fields& query, Millis deadline, net::Response& response,
+                                        const feed::TakeItem& take) {
   TRY(spend(Use::hit));
   const Instant start = services_.clock.instant();
-  net::Response response;
-  auto document = fetch_document(query, deadline, response);
+  auto document = fetch_document(query, deadline, response, take);
   if (auto* feed = document ? std::get_if<feed::Feed>(&*document) : nullptr) {
     TRY(account_.note_success());
     heed_allowance(Use::hit, feed->hits);
     heed_allowance(Use::pull, feed->grabs);
-    return Listing{std::move(*feed), response.from_local};
+    return std::move(*feed);
   }
   counters_.errors.Increment();
   const Fault fault = document ? Fault(Reason::failed, "it answered with its caps") : document.error();
@@ -122,12 +123,21 @@ Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
   return fail(std::move(paused));
 }
 
+Outcome<Listing> Indexer::list(const Fields& query, Millis deadline) {
+  net::Response response;
+  feed::Feed feed = TRY(fetch_feed(query, deadline, response));
+  return Listing{std::move(feed), response.from_local};
+}
+
 Outcome<Page> Indexer::ask(const PageRequest& request, Millis deadline) {
   Fields query(request.parameters.begin(), request.parameters.end());
   if (request.parameters.at("t") != "details") query.emplace_back("limit", std::to_string(request.size));
   if (request.offset > 0) query.emplace_back("offset", std::to_string(request.offset));
-  auto listing = TRY(list(query, deadline));
-  Page page = make_page(std::move(listing.feed), request, settings_.protocol, listing.from_local, redactor_);
+  net::Response response;
+  PageMaker maker(settings_.protocol, redactor_);
+  const auto take = [&](feed::Item&& item) { maker.add(std::move(item), response.from_local); };
+  const feed::Feed feed = TRY(fetch_feed(query, deadline, response, take));
+  Page page = maker.finish(request, feed.total);
   TRY(learn_protocols(page));
   return page;
 }

@@ -62,7 +62,10 @@ class Indexer {
   Fault explain(const net::Response& response, const feed::ApiError* error, std::string_view complaint, Use use);
 
  private:
-  Outcome<feed::Document> fetch_document(const Fields& query, Millis deadline, net::Response& response);
+  Outcome<feed::Document> fetch_document(const Fields& query, Millis deadline, net::Response& response,
+                                         const feed::TakeItem& take = {});
+  Outcome<feed::Feed> fetch_feed(const Fields& query, Millis deadline, net::Response& response,
+                                 const feed::TakeItem& take = {});
   std::shared_ptr<const Abilities> learn_abilities(const std::shared_ptr<const Abilities>& known);
   Result<> learn_protocols(const Page& page);
   void heed_allowance(Use use, const feed::Allowance& allowance);

@@ -46,7 +46,7 @@ void complete_attributes(Hit& hit, std::optional<Time> published) {
   }
 }
 
-Hit make_hit(feed::Item item, Protocol protocol, bool from_local, const Redactor& redactor) {
+Hit make_hit(feed::Item&& item, Protocol protocol, bool from_local, const Redactor& redactor) {
   const bool takes_nzb = protocol == Protocol::usenet && !item.nzb_url.empty();
   const std::string& guid = item.is_permalink && !item.link.empty() ? item.link : item.guid;
   Hit hit{.identity = redactor.seal(takes_nzb ? item.guid + "\nnzb" : item.guid),
@@ -81,22 +81,31 @@ bool has_more(std::int64_t count, std::optional<std::int64_t> total, const PageR
 
 }  // namespace
 
-Page make_page(feed::Feed feed, const PageRequest& request, std::optional<Protocol> protocol, bool from_local,
-               const Redactor& redactor) {
-  constexpr std::int64_t whole_index = 10'000;  // so many results for one id mean that the id was ignored
-  constexpr std::size_t usual_hit_bytes = 768;
-  if (names_an_id(request.parameters) && feed.total >= whole_index) feed = {};
-  std::string bytes = encode_paging({.next_offset = request.offset + std::ssize(feed.items),
-                                     .claimed_total = std::clamp<std::int64_t>(feed.total.value_or(0), 0, INT32_MAX),
-                                     .has_more = has_more(std::ssize(feed.items), feed.total, request)});
-  bytes.reserve(feed.items.size() * usual_hit_bytes);
-  for (feed::Item& item : feed.items) {
-    if (item.download_url.empty() && !item.has_guid) continue;
-    if (!protocol && !item.nzb_url.empty()) append_hit(bytes, make_hit(item, Protocol::usenet, from_local, redactor));
-    const Protocol own = protocol ? *protocol : item.nzb_url.empty() ? protocol_of(item) : Protocol::torrent;
-    append_hit(bytes, make_hit(std::move(item), own, from_local, redactor));
+PageMaker::PageMaker(std::optional<Protocol> protocol, const Redactor& redactor)
+    : protocol_(protocol), redactor_(redactor) {
+  constexpr std::size_t usual_page_bytes = 80 << 10;
+  hits_.reserve(usual_page_bytes);
+}
+
+void PageMaker::add(feed::Item&& item, bool from_local) {
+  ++items_;
+  if (item.download_url.empty() && !item.has_guid) return;
+  if (!protocol_ && !item.nzb_url.empty()) {
+    append_hit(hits_, make_hit(feed::Item(item), Protocol::usenet, from_local, redactor_));
   }
-  return decode_page(std::move(bytes)).value();
+  const Protocol own = protocol_ ? *protocol_ : item.nzb_url.empty() ? protocol_of(item) : Protocol::torrent;
+  append_hit(hits_, make_hit(std::move(item), own, from_local, redactor_));
+}
+
+Page PageMaker::finish(const PageRequest& request, std::optional<std::int64_t> total) const {
+  constexpr std::int64_t whole_index = 10'000;  // so many results for one id mean that the id was ignored
+  if (names_an_id(request.parameters) && total >= whole_index) {
+    return decode_page(encode_paging({.next_offset = request.offset})).value();
+  }
+  const Paging paging{.next_offset = request.offset + items_,
+                      .claimed_total = std::clamp<std::int64_t>(total.value_or(0), 0, INT32_MAX),
+                      .has_more = has_more(items_, total, request)};
+  return decode_page(encode_paging(paging) + hits_).value();
 }
 
 }  // namespace weir::gateway

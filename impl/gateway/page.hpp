@@ -59,8 +59,21 @@ struct PageRequest {
   std::string after;
 };
 
-Page make_page(feed::Feed feed, const PageRequest& request, std::optional<Protocol> protocol, bool from_local,
-               const Redactor& redactor);
+// Makes the page of an answer from its items, one at a time.
+class PageMaker {
+ public:
+  // With no protocol, each item's own counts.
+  PageMaker(std::optional<Protocol> protocol, const Redactor& redactor);
+  void add(feed::Item&& item, bool from_local);
+  // `total` is what the indexer claims to have on all pages.
+  Page finish(const PageRequest& request, std::optional<std::int64_t> total) const;
+
+ private:
+  std::optional<Protocol> protocol_;
+  const Redactor& redactor_;
+  std::string hits_;
+  std::int64_t items_ = 0;
+};
 
 std::string encode_paging(const Paging& paging);
 void append_hit(std::string& bytes, const Hit& hit);

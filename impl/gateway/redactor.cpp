@@ -1,6 +1,7 @@
 #include "gateway/redactor.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/url.hpp"
 
@@ -22,6 +23,15 @@ void remove_addresses(std::string& text, Test is_unwanted) {
     copied = end;
   }
   if (copied != 0) text = trim(kept.append(text, copied));
+}
+
+// Whatever the scheme. It takes time in proportion to the address, however long the download's is.
+bool holds_download(std::string_view decoded_address, std::string_view download) {
+  constexpr std::size_t longest_scheme = 32, longest_escape = 3;
+  const auto rest = download.substr(0, longest_scheme).find("://");
+  if (rest == std::string_view::npos || download.size() - rest > decoded_address.size() * longest_escape) return false;
+  const std::string wanted = percent_decode(download.substr(rest));
+  return ::memmem(decoded_address.data(), decoded_address.size(), wanted.data(), wanted.size()) != nullptr;
 }
 
 }  // namespace
@@ -52,6 +62,7 @@ bool Redactor::holds_key(std::string_view text) const {
 }
 
 std::string Redactor::without_key(std::string text) const {
+  if (!holds_key(text)) return text;
   for (const auto& key : spellings_) text = replace_all(std::move(text), lead_ + key, lead_ + "***");
   return text;
 }
@@ -59,11 +70,8 @@ std::string Redactor::without_key(std::string text) const {
 void Redactor::clean(std::string& text, std::span<const std::string_view> downloads) const {
   remove_addresses(text, [&](std::string_view address) {
     const std::string plain = percent_decode(replace_all(std::string(address), "&amp;", "&"));
-    return without_key(plain) != plain || std::ranges::any_of(downloads, [&](std::string_view download) {
-             const auto rest = download.find("://");  // whatever the scheme
-             return rest != std::string_view::npos &&
-                    plain.find(percent_decode(download.substr(rest))) != std::string::npos;
-           });
+    return without_key(plain) != plain ||
+           std::ranges::any_of(downloads, [&](std::string_view download) { return holds_download(plain, download); });
   });
   if (holds_key(text)) text = without_key(std::move(text));
 }

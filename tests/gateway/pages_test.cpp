@@ -79,7 +79,10 @@ TEST(Page, RecordedAnswersKeepNoKeyAndSurviveTheCache) {
   for (const auto& file : std::filesystem::directory_iterator(test::corpus_dir / "feeds/nzbhydra2")) {
     auto feed = feed::read_feed(test::contents_of(file));
     if (!feed) continue;
-    const Page page = make_page(*std::move(feed), {}, std::nullopt, false, Redactor("APIKEY"));
+    const Redactor redactor("APIKEY");
+    PageMaker maker(std::nullopt, redactor);
+    for (feed::Item& item : feed->items) maker.add(std::move(item), false);
+    const Page page = maker.finish({}, feed->total);
     const std::string& bytes = *page.bytes;
     EXPECT_EQ(bytes.find("APIKEY"), std::string::npos) << file;
     for (const Stub& stub : page.hits) EXPECT_TRUE(find_field(decode_hit(stub).attributes, "category")) << file;
@@ -87,6 +90,16 @@ TEST(Page, RecordedAnswersKeepNoKeyAndSurviveTheCache) {
     hits += page.hits.size();
   }
   EXPECT_GT(hits, 1000);
+}
+
+// In quadratic time this would run for hours.
+TEST(Redactor, ManyAddressesBesideALongLinkStay) {
+  std::string text;
+  while (text.size() < 4 << 20) text += "http://a ";
+  const std::string link = "http://h/" + std::string(4 << 20, '%'), before = text;
+  const std::string_view downloads[] = {link};
+  Redactor("the-key").clean(text, downloads);
+  EXPECT_TRUE(text == before);
 }
 
 TEST(Redactor, RemovesEverySpellingOfTheKeyAndOfTheDownload) {

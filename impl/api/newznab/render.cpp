@@ -8,18 +8,18 @@
 namespace weir::api::newznab {
 namespace {
 
-using Attributes = std::initializer_list<std::pair<const char*, std::string>>;
+using Attributes = std::initializer_list<std::pair<const char*, std::string_view>>;
 using OrderedJson = nlohmann::ordered_json;
 
 pugi::xml_node add_element(pugi::xml_node parent, const char* name, Attributes attributes = {}) {
   auto element = parent.append_child(name);
-  for (const auto& [key, value] : attributes) element.append_attribute(key).set_value(value.c_str());
+  for (const auto& [key, value] : attributes) element.append_attribute(key).set_value(value.data(), value.size());
   return element;
 }
 
 void add_texts(pugi::xml_node parent, Attributes texts) {
   for (const auto& [name, text] : texts) {
-    if (!text.empty()) parent.append_child(name).text().set(text.c_str());
+    if (!text.empty()) parent.append_child(name).text().set(text.data(), text.size());
   }
 }
 
@@ -33,7 +33,9 @@ http::Response xml_response(pugi::xml_document& document) {
 }
 
 http::Response json_response(const char* root, OrderedJson value) {
-  return http::respond(200, "application/json", OrderedJson{{root, std::move(value)}}.dump());
+  OrderedJson document;
+  document[root] = std::move(value);
+  return http::respond(200, "application/json", document.dump());
 }
 
 OrderedJson attributes_as_json(pugi::xml_node element) {
@@ -54,7 +56,7 @@ OrderedJson caps_as_json(pugi::xml_node root) {
 }
 
 std::string link_of(const gateway::Offer& offer, const View& view) {
-  return view.endpoint + '?' + encode_query({{"t", "get"}, {"id", offer.id}, {"apikey", view.key}});
+  return fmt::format("{}?t=get&id={}&apikey={}", view.endpoint, percent_encode(offer.id), percent_encode(view.key));
 }
 
 OrderedJson item_as_json(const gateway::Offer& offer, const View& view) {
