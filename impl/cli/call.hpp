@@ -5,7 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "net/fetcher.hpp"
+#include "net/web_fetcher.hpp"
 
 namespace weir::cli {
 
@@ -79,6 +79,7 @@ class Call {
 
   const Command& command_;
   Arguments arguments_;
+  net::WebFetcher fetcher_;
   Exit status_ = Exit::failed;
 };
 

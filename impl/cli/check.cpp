@@ -32,7 +32,7 @@ Result<std::string> try_route(polling::Pipeline& pipeline, Engine engine) {
   TRY(context.db.read([&](store::Sql& sql) {
     for (const auto& category : store::all_categories(sql)) is_used |= category.mode == engine;
     for (const auto& feed : store::all_sources(sql)) {
-      if (pipeline.rules.current(sql)->engine_of_feed(sql, feed.url) == engine &&
+      if (pipeline.outbox.rules().current(sql)->engine_of_feed(sql, feed.url) == engine &&
           (site.empty() || feed.failures == 0)) {
         site = parse_url(feed.url).value_or(Url{}).origin();
       }

@@ -40,8 +40,9 @@ const Commands& all_commands() {
   static const Commands all = [] {
     Commands joined;
     for (const auto part :
-         {daemon_commands, feed_commands, rule_commands, decision_commands, delivery_commands, subscription_commands,
-          indexer_commands, import_commands, backup_commands, inspect_commands, help_commands}) {
+         {daemon_commands, feed_commands, article_commands, category_commands, rule_commands, decision_commands,
+          delivery_commands, client_commands, key_commands, subscription_commands, site_rule_commands, indexer_commands,
+          import_commands, backup_commands, inspect_commands, help_commands}) {
       for (Command& command : part()) joined.push_back(std::move(command));
     }
     return joined;

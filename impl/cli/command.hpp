@@ -54,10 +54,15 @@ const Option& set_option();        // --set FIELD=VALUE
 
 Commands daemon_commands();
 Commands feed_commands();
+Commands article_commands();
+Commands category_commands();
 Commands rule_commands();
 Commands decision_commands();
 Commands delivery_commands();
+Commands client_commands();
+Commands key_commands();
 Commands subscription_commands();
+Commands site_rule_commands();
 Commands indexer_commands();
 Commands import_commands();
 Commands backup_commands();

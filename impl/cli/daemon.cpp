@@ -42,6 +42,9 @@ void prepare_process() {
   ::pthread_attr_destroy(&threads);
 #ifdef M_ARENA_MAX
   ::mallopt(M_ARENA_MAX, 2);  // or each short-lived thread leaves a heap of its own behind
+  // Or the buffers of each poll and search would be given back to the system, and faulted in again by the next.
+  ::mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 2 << 20);
 #endif
 }
 

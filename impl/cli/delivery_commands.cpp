@@ -1,4 +1,3 @@
-#include "base/url.hpp"
 #include "cli/lookups.hpp"
 
 namespace weir::cli {
@@ -107,32 +106,6 @@ Result<> change_outbox(Call& call) {
   return call.done(changed, (Retries ? "Retrying " : "Cancelled ") + counted(std::ssize(changed), "download"));
 }
 
-Result<> list_clients(Call& call) {
-  const Json clients = TRY(call.get("/api/v1/clients"));
-  return call.table(clients, clients, {{"CLIENT", "name"}, {"TYPE", "type"}}, "");
-}
-
-Result<> test_clients(Call& call) {
-  Json clients = TRY(call.get("/api/v1/clients"));
-  if (call.has("CLIENT")) clients = Json::array({TRY(call.pick(clients, call.text("CLIENT"), "client", {"name"}))});
-  std::int64_t failed = 0;
-  for (Json& client : clients) {
-    call.waiting_for = "Trying " + text_at(client, "name");
-    const auto answer = call.send("POST", "/api/v1/clients/" + percent_encode(text_at(client, "name")) + "/test");
-    client.update(answer ? *answer : Json{{"error", answer.error().message}});
-    failed += answer ? 0 : 1;
-    call.say(fmt::format("{}: {}", text_at(client, "name"),
-                         answer ? "ok, " + text_at(client, "version") : answer.error().message),
-             answer ? Style::green : Style::red);
-  }
-  TRY(call.done(clients, ""));
-  if (failed > 0) {
-    return fail(Errc::failed, "{} failed\nMend [clients.NAME] in weir.toml, and restart the daemon.",
-                counted(failed, "client"));
-  }
-  return {};
-}
-
 Cell event_outcome(const Json& event) {
   const std::string outcome = text_at(event, "outcome");
   if (outcome == "applied") return {"delivered", Style::green};
@@ -159,29 +132,6 @@ Result<> list_activity(Call& call) {
                     "Nothing has happened yet.");
 }
 
-Result<> list_keys(Call& call) {
-  const Json keys = TRY(call.get("/api/v1/keys"));
-  return call.table(keys, keys, {{"ID", "id"}, {"KEY", "name"}, {"SCOPES", "scopes"}},
-                    "There is only the admin key. Make another with \"weir key add NAME --scope read\".");
-}
-
-Result<> add_key(Call& call) {
-  Strings scopes = split_list(call.has("--scope") ? join(call.list("--scope"), ",") : "read", ",");
-  for (std::string& scope : scopes) scope.insert(0, scope.starts_with("api:") ? "" : "api:");
-  const Json key = TRY(call.send("POST", "/api/v1/keys", {{"name", call.text("NAME")}, {"scopes", scopes}}));
-  if (!call.has("--json")) {
-    fmt::print(stderr, "The key has {}. It is shown only this once:\n", one_line(text_at(key, "scopes")));
-  }
-  return call.done(key, text_at(key, "token"));
-}
-
-Result<> remove_key(Call& call) {
-  const Json key = TRY(call.pick(TRY(call.get("/api/v1/keys")), call.text("KEY"), "key", {"id", "name"}));
-  TRY(call.confirm(fmt::format("Revoke key {}?", text_at(key, "name"))));
-  TRY(call.send("DELETE", "/api/v1/keys/" + text_at(key, "id")));
-  return call.done({{"removed", key.at("id")}}, "Revoked key " + text_at(key, "name"));
-}
-
 }  // namespace
 
 Commands delivery_commands() {
@@ -202,20 +152,7 @@ Commands delivery_commands() {
           {"outbox retry", "Try again now", change_outbox<true>, choosing, "weir outbox retry --all --yes"},
           {"outbox cancel", "Give up on it for good", change_outbox<false>, choosing, "weir outbox cancel 12"},
           {"activity", "Show what was delivered, skipped, held or failed", list_activity,
-           Options{{"--failed", flag, "Only failures"}} + listing, "weir activity --failed"},
-          {"client", "List and try the download clients of weir.toml"},
-          {"client list", "List the clients", list_clients, remote_options(), "weir client list"},
-          {"client test", "Have the daemon sign in to clients", test_clients,
-           Options{{"[CLIENT]", text, "Its name (default: all)"}} + remote_options(), "weir client test seedbox"},
-          {"key", "Make and revoke API keys that have fewer rights"},
-          {"key list", "List the keys", list_keys, remote_options(), "weir key list"},
-          {"key add", "Make a key, and print it once", add_key,
-           Options{{"NAME", text, "What it is for"},
-                   {"--scope", list, "read (the default), intake, queue, config, secrets, admin, metrics or *"}} +
-               remote_options(),
-           "weir key add assistant --scope config --scope queue"},
-          {"key remove", "Revoke a key", remove_key, Options{{"KEY", text, "Its id or name"}} + confirm_options(),
-           "weir key remove assistant"}};
+           Options{{"--failed", flag, "Only failures"}} + listing, "weir activity --failed"}};
 }
 
 }  // namespace weir::cli

@@ -40,12 +40,8 @@ Result<feed::Document> load_document(const InspectOptions& options) {
 }
 
 api::Json inspected_item(const feed::Item& item) {
-  return {{"title", item.title},
-          {"guid", item.guid},
-          {"download_url", item.download_url},
-          {"link", item.link},
-          {"size", item.size},
-          {"published", item.published ? api::Json(format_rfc3339(*item.published)) : api::Json()}};
+  return {{"title", item.title}, {"guid", item.guid}, {"download_url", item.download_url},
+          {"link", item.link},   {"size", item.size}, {"published", or_null(item.published, format_rfc3339)}};
 }
 
 void print_caps(const feed::Caps& caps, bool as_json) {

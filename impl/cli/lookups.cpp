@@ -1,17 +1,22 @@
 #include "cli/lookups.hpp"
 
 #include "base/crypto.hpp"
+#include "base/json_reader.hpp"
+#include "runtime/files.hpp"
 
 namespace weir::cli {
 
 Result<Json> find_feed(Call& call, const std::string& wanted) { return TRY(find_feeds(call, {wanted})).at(0); }
 
 Result<Json> find_feeds(Call& call, const Strings& wanted) {
-  const Json all = TRY(call.get("/api/rss/feeds"));
-  Json found = wanted.empty() ? all : Json::array();
+  Json all = TRY(call.get("/api/rss/feeds"));
+  if (wanted.empty()) return all;
+  Json found = Json::array();
   for (const auto& one : wanted) found.push_back(TRY(call.pick(all, one, "feed", {"id", "path", "name", "url"})));
   return found;
 }
+
+std::string feed_route(const Json& feed, const char* rest) { return "/api/rss/feeds/" + text_at(feed, "id") + rest; }
 
 Result<Json> find_rule(Call& call, const std::string& wanted) {
   return call.pick(TRY(call.get("/api/rss/rules")), wanted, "rule", {"name"});
@@ -23,6 +28,13 @@ Result<Json> find_category(Call& call, const std::string& wanted) {
 
 Result<Json> find_indexer(Call& call, const std::string& wanted) {
   return call.pick(TRY(call.get("/api/v1/indexers")), wanted, "indexer", {"name", "id"});
+}
+
+Result<Json> json_file(Call& call) {
+  const std::string file = call.text("FILE");
+  Json json = TRY(parse_json(decode_text_file(TRY(read_file(file == "-" ? "/dev/stdin" : file, 16 << 20))), file));
+  if (!json.is_object()) return fail(Errc::invalid, "{} is not a JSON object", file);
+  return json;
 }
 
 Json with_article_id(Json article, const Json& feed) {

@@ -9,9 +9,13 @@ namespace weir::cli {
 Result<Json> find_feed(Call& call, const std::string& wanted);
 // With none wanted, all.
 Result<Json> find_feeds(Call& call, const Strings& wanted);
+std::string feed_route(const Json& feed, const char* rest = "");
 Result<Json> find_rule(Call& call, const std::string& wanted);
 Result<Json> find_category(Call& call, const std::string& wanted);
 Result<Json> find_indexer(Call& call, const std::string& wanted);
+
+// The object in the file that FILE names.
+Result<Json> json_file(Call& call);
 
 // Adds feed, feed_id, and an id that is short enough to type and, unlike a guid, holds no passkey.
 Json with_article_id(Json article, const Json& feed);

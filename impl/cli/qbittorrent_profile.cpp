@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/common/json_api.hpp"
+#include "base/json_reader.hpp"
 #include "base/url.hpp"
 #include "cli/call.hpp"
 #include "net/web_fetcher.hpp"
@@ -57,7 +57,7 @@ Json preferences_in(const Path& folder) {
 
 Result<Json> json_in(const Path& file, Json if_missing) {
   if (!std::filesystem::exists(file)) return if_missing;
-  return api::parse_json(decode_text_file(TRY(read_file(file, largest_profile_part))), file.string());
+  return parse_json(decode_text_file(TRY(read_file(file, largest_profile_part))), file.string());
 }
 
 std::optional<Path> first_with(const Path& folder, std::initializer_list<const char*> places, const char* file) {
@@ -123,7 +123,7 @@ Result<Profile> fetch_profile(std::string url, const std::string& username, cons
                   "qBittorrent refused the login\nCheck --username, and type the password with --password -.");
     }
     if (!answer.ok()) return fail(Errc::failed, "{} answered {}", url + route, answer.status);
-    return api::parse_json(answer.body, "the answer of " + url + route);
+    return parse_json(answer.body, "the answer of " + url + route);
   };
   Profile profile{.tree = TRY(imports::read_tree(TRY(get("rss/items?withData=true"))))};
   for (const Json& torrent : TRY(get("torrents/info"))) profile.info_hashes.push_back(text_at(torrent, "hash"));

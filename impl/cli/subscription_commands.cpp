@@ -243,14 +243,6 @@ Result<> clear_history(Call& call) {
                                        counted(number_at(answer, "deleted_runs"), "poll")));
 }
 
-Result<Json> json_file(Call& call) {
-  const std::string file = call.text("FILE");
-  Json json =
-      Json::parse(decode_text_file(TRY(read_file(file == "-" ? "/dev/stdin" : file, 16 << 20))), nullptr, false);
-  if (!json.is_object()) return fail(Errc::invalid, "{} is not a JSON object", file);
-  return json;
-}
-
 Result<> export_subs(Call& call) {
   const Json bundle = TRY(call.get(std::string(subscriptions_route) + "/export"));
   TRY(write_file(call.text("FILE"), bundle.dump(2) + '\n', 0600));
@@ -263,28 +255,6 @@ Result<> import_subs(Call& call) {
   const Json answer = TRY(call.send("POST", std::string(subscriptions_route) + "/import", TRY(json_file(call))));
   return call.done(answer,
                    fmt::format("Created {}, skipped {}", text_at(answer, "created"), text_at(answer, "skipped")));
-}
-
-Result<> list_site_rules(Call& call) {
-  const Json answer = TRY(call.get("/api/v1/site-rules"));
-  return call.table(answer, answer.at("rules"),
-                    {{"ID", "id"}, {"NAME", "name"}, {"ENABLED", "enabled"}, {"HOSTS", "rule/match/hosts"}},
-                    "No site rules yet. Add one with \"weir site-rule save FILE\".");
-}
-
-Result<> save_site_rule(Call& call) {
-  const Json body = TRY(call.body({{"rule", TRY(json_file(call))}, {"enabled", true}}));
-  const std::string id = text_at(body, "rule/id");
-  const bool exists = call.pick(TRY(call.get("/api/v1/site-rules")).at("rules"), id, "site-rule", {"id"}).has_value();
-  const auto saved = exists ? call.send("PUT", "/api/v1/site-rules/" + percent_encode(id), body)
-                            : call.send("POST", "/api/v1/site-rules", body);
-  return call.done(TRY(saved), "Saved site rule " + id);
-}
-
-Result<> remove_site_rule(Call& call) {
-  TRY(call.confirm(fmt::format("Remove site rule {}?", call.text("ID"))));
-  return call.done(TRY(call.send("DELETE", "/api/v1/site-rules/" + percent_encode(call.text("ID")))),
-                   "Removed site rule " + call.text("ID"));
 }
 
 }  // namespace
@@ -328,14 +298,7 @@ Commands subscription_commands() {
       {"sub export", "Write the subscriptions to a file", export_subs, file + remote_options(),
        "weir sub export subscriptions.json"},
       {"sub import", "Add the subscriptions of such a file", import_subs, file + remote_options(),
-       "weir sub import subscriptions.json"},
-      {"site-rule", "Say how a site's release pages lead to downloads"},
-      {"site-rule list", "List the site rules", list_site_rules, remote_options(), "weir site-rule list"},
-      {"site-rule save", "Add or replace a site rule", save_site_rule,
-       file + Options{{"--enabled", flag, "Whether it is used (default: yes)", "/enabled"}} + remote_options(),
-       "weir site-rule save example-site.json"},
-      {"site-rule remove", "Remove a site rule", remove_site_rule, Options{{"ID", text, "Its id"}} + confirm_options(),
-       "weir site-rule remove example-site"}};
+       "weir sub import subscriptions.json"}};
 }
 
 }  // namespace weir::cli

@@ -1,6 +1,7 @@
 #include "clients/remote.hpp"
 
 #include "base/crypto.hpp"
+#include "base/json_reader.hpp"
 #include "base/secret.hpp"
 
 namespace weir::clients {
@@ -42,8 +43,7 @@ tl::unexpected<Error> unexpected_status(const net::Response& response) {
 
 Result<Json> json_of(const net::Response& response) {
   if (!response.ok()) return unexpected_status(response);
-  Json json = Json::parse(response.body, nullptr, false);
-  if (json.is_structured()) return json;
+  if (auto json = parse_json(response.body, "the answer"); json && json->is_structured()) return json;
   return fail(Errc::unavailable, "{} did not answer in JSON: check the url and the type", mask_url(response.url));
 }
 

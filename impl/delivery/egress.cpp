@@ -89,6 +89,15 @@ Error Egress::refusal(const std::string& url, const net::Response& response) con
   return error;
 }
 
+Egress::Turn Egress::turn_to_read(const net::Response& response) {
+  constexpr std::size_t largest_small_document = 256 << 10;
+  if (response.body.size() <= largest_small_document) return {};
+  ++waiting_to_read_;
+  Turn turn(reading_);
+  --waiting_to_read_;
+  return turn;
+}
+
 void Egress::hold_if_asked(const std::string& host, const net::Response& response) {
   if (!asks_for_pause(response)) return;
   const auto asked = response.retry_after(context_.clock.now());

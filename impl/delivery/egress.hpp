@@ -37,11 +37,18 @@ class Egress {
   Result<Route> open_route(Engine engine) const;
   net::Pacer& pacer() { return pacer_; }
 
+  // A document takes many times its size once it is read, so large ones take turns, each until it is stored.
+  using Turn = std::unique_lock<std::mutex>;
+  Turn turn_to_read(const net::Response& response);
+  int waiting_to_read() const { return waiting_to_read_; }
+
  private:
   void hold_if_asked(const std::string& host, const net::Response& response);
 
   const Context& context_;
   net::Pacer pacer_;
+  std::mutex reading_;
+  std::atomic<int> waiting_to_read_ = 0;
 };
 
 }  // namespace weir::delivery

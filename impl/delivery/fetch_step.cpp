@@ -80,6 +80,7 @@ Result<bool> fetch_one(Retrieval retrieval, Outbox& outbox, store::Id id) {
 
 Result<> fetch_payloads(const Context& context, Outbox& outbox, Egress& egress, const Batch& batch,
                         std::stop_token stop) {
+  const auto end = std::chrono::steady_clock::now() + longest_run;
   for (const store::Id id : batch) {
     const auto transfer = outbox.transfers().begin(id);
     const std::stop_callback on_stop(stop, [&] { transfer->stop.request_stop(); });
@@ -87,7 +88,7 @@ Result<> fetch_payloads(const Context& context, Outbox& outbox, Egress& egress, 
                               .egress = egress,
                               .downloads = outbox.destinations().all().front().root,
                               .transfer = *transfer};
-    if (!TRY(fetch_one(retrieval, outbox, id))) break;
+    if (!TRY(fetch_one(retrieval, outbox, id)) || std::chrono::steady_clock::now() >= end) break;
   }
   return {};
 }

@@ -1,3 +1,5 @@
+#include <span>
+
 #include "delivery/rule_memory.hpp"
 #include "delivery/steps.hpp"
 
@@ -11,14 +13,16 @@ struct Parcel {
   bool may_be_added = false;                        // an add() was called whose effect is not known
 };
 
-// One batch on its way to one client. The order of the stages is what makes a delivery happen exactly once: the client
-// is asked about any earlier intent, a new intent goes to disk, the client is called, and the outcome goes to disk.
+// Some grabs on their way to one client. The order of the stages is what makes a delivery happen exactly once: the
+// client is asked about any earlier intent, a new intent goes to disk, the client is called, and the outcome goes to
+// disk.
 class Shipment {
  public:
   Shipment(const Context& context, Outbox& outbox, const Destinations::Destination& to, std::stop_token stop)
       : context_(context), outbox_(outbox), to_(to), stop_(std::move(stop)) {}
 
-  Result<> run(const Batch& batch) {
+  // Returns whether the next shipment may follow at once.
+  Result<bool> run(std::span<const store::Id> batch) {
     TRY(context_.db.read([&](store::Sql& sql) { load(sql, batch); }));
     for_each_open([&](Parcel& parcel) { ask_about_intent(parcel); });
     // A grab that turned out not to be there first loses its intent. Its next attempt then goes by the settings of the
@@ -28,11 +32,11 @@ class Shipment {
       for (const Parcel& parcel : parcels_) record(journal, parcel);
     }));
     if (outage_) return fail(*outage_);
-    return {};
+    return !found_stale_intent_ && !stop_.stop_requested();
   }
 
  private:
-  void load(store::Sql& sql, const Batch& batch) {
+  void load(store::Sql& sql, std::span<const store::Id> batch) {
     for (const store::Id id : batch) {
       const auto grab = store::find_grab(sql, id);
       if (!grab || grab->state != store::GrabState::queued) continue;
@@ -145,8 +149,15 @@ class Shipment {
 Result<> hand_over(const Context& context, Outbox& outbox, const std::string& client, const Batch& batch,
                    std::stop_token stop) {
   if (const auto* destination = outbox.destinations().find(client)) {
+    constexpr std::size_t largest_shipment = 32;
     const std::lock_guard lock(*destination->in_use);
-    return Shipment(context, outbox, *destination, std::move(stop)).run(batch);
+    const auto end = std::chrono::steady_clock::now() + longest_run;
+    for (std::span rest(batch); !rest.empty() && std::chrono::steady_clock::now() < end;) {
+      const auto next = rest.first(std::min(rest.size(), largest_shipment));
+      if (!TRY(Shipment(context, outbox, *destination, stop).run(next))) break;
+      rest = rest.subspan(next.size());
+    }
+    return {};
   }
   return outbox.transact([&](Journal& journal) {
     std::vector<store::Grab> grabs;

@@ -90,7 +90,8 @@ void Journal::accept_payload(Grab& grab, const payload::Payload& payload) {
   grab.attempts = 0;
   grab.next_attempt = {};
   store::save_payload(sql, grab, payload);
-  if (const auto suspicion = grab.is_manual() ? std::nullopt : suspicion_of(sql, grab, payload)) {
+  if (const auto suspicion =
+          grab.is_manual() ? std::nullopt : suspicion_of(rules.find(sql, grab.rule_id).get(), grab.title, payload)) {
     return hold_all({grab}, store::Hold::suspect, *suspicion);
   }
   effects.fills_outbox = true;
@@ -111,12 +112,12 @@ bool Journal::settle_if_duplicate(Grab& grab, const std::string& ledger_keys) {
 }
 
 bool Journal::settle_if_episode_taken(Grab& grab) {
-  const auto stored = store::find_rule(sql, grab.rule_id.value_or(0));
-  if (!stored || !stored->rule.takes_episodes_once() || !grab.client.empty()) return false;
-  judge::History episodes = history_with_grabs(sql, *stored, store::history_of(sql, stored->id), now);
+  const auto rule = rules.find(sql, grab.rule_id);
+  if (!rule || !rule->takes_episodes_once() || !grab.client.empty()) return false;
+  judge::History episodes = history_with_grabs(sql, *grab.rule_id, *rule, store::history_of(sql, *grab.rule_id), now);
   episodes.last_match.reset();
   for (judge::Copy& copy : episodes.copies) copy.waits_until.reset();
-  if (!judge::check_history(stored->rule, episodes, grab.title, now)) return false;
+  if (!judge::check_history(*rule, episodes, grab.title, now)) return false;
   constexpr auto reason = "the rule has taken another copy of this episode";
   log(grab, store::Outcome::skipped, reason);
   settle(grab, GrabState::already, reason);
@@ -212,18 +213,17 @@ void Journal::withdraw_intent(Grab& grab) {
 }
 
 void Journal::remember_for_rule(const Grab& grab) {
-  const auto stored = grab.rule_id ? store::find_rule(sql, *grab.rule_id) : std::nullopt;
-  if (!stored) return;
-  store::add_to_history(
-      sql, stored->id, now,
-      stored->rule.takes_episodes_once() ? judge::episode_key(stored->rule, grab.title) : std::nullopt);
+  const auto rule = rules.find(sql, grab.rule_id);
+  if (!rule) return;
+  store::add_to_history(sql, *grab.rule_id, now,
+                        rule->takes_episodes_once() ? judge::episode_key(*rule, grab.title) : std::nullopt);
 }
 
 // The copies that waited behind this grab get their turn.
 void Journal::release_episode(const Grab& grab) {
-  const auto stored = grab.rule_id ? store::find_rule(sql, *grab.rule_id) : std::nullopt;
-  if (!stored || !stored->rule.has_memory()) return;
-  store::mark_feeds_of(sql, stored->rule);
+  const auto rule = rules.find(sql, grab.rule_id);
+  if (!rule || !rule->has_memory()) return;
+  store::mark_feeds_of(sql, *rule);
   effects.frees_articles = true;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "delivery/notifier.hpp"
-#include "judge/rule.hpp"
+#include "delivery/rule_cache.hpp"
 #include "store/events.hpp"
 #include "store/grabs.hpp"
 
@@ -52,6 +52,7 @@ class Journal {
   void fail_attempt(store::Grab& grab, const Error& error, Time next_attempt);
 
   store::Sql& sql;
+  RuleCache& rules;
   const Time now;
   Effects& effects;
 

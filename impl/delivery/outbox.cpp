@@ -15,7 +15,7 @@ using store::GrabState;
 namespace {
 
 // For the steps fetch, download and client.
-constexpr std::array<std::size_t, 3> largest_batch{16, 1, 32};
+constexpr std::array<std::size_t, 3> largest_batch{1024, 1, 1024};
 constexpr std::array most_lanes{32, 4, 256};
 constexpr Seconds pause_for_database = 2s;
 constexpr Seconds stuck_after = 15min;

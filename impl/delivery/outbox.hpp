@@ -30,7 +30,7 @@ class Outbox {
   auto transact(Job job) {
     Effects effects;
     auto result = context_.db.write([&](store::Sql& sql) {
-      Journal journal{sql, context_.clock.now(), effects};
+      Journal journal{sql, rules_, context_.clock.now(), effects};
       return job(journal);
     });
     if (result) announce(effects);
@@ -51,6 +51,7 @@ class Outbox {
   bool may_still_be_there(const store::Grab& grab);
 
   const Retriever& retriever() const { return retriever_; }
+  RuleCache& rules() { return rules_; }
   Transfers& transfers() { return transfers_; }
   Notifier& notifier() { return notifier_; }
   const Destinations& destinations() const { return destinations_; }
@@ -83,6 +84,7 @@ class Outbox {
   Destinations destinations_;
   Retriever retriever_;
   std::function<void()> on_articles_freed_;
+  RuleCache rules_;
   Transfers transfers_;
 
   std::mutex mutex_;

@@ -19,19 +19,19 @@ bool is_video(std::string_view title) {
 
 }  // namespace
 
-judge::History history_with_grabs(store::Sql& sql, const store::StoredRule& stored, judge::History history, Time now) {
+judge::History history_with_grabs(store::Sql& sql, store::Id id, const judge::Rule& rule, judge::History history,
+                                  Time now) {
   using enum store::GrabState;
-  for (const store::Grab& grab : store::grabs_of_rule(sql, stored.id, queued)) {
+  for (const store::Grab& grab : store::grabs_of_rule(sql, id, queued)) {
     history.last_match = std::max(history.last_match.value_or(Time()), grab.changed_at);
-    const auto waits_until =
-        std::min(grab.waits_until(now), std::optional(grab.created_at + stored.rule.preference.wait));
-    judge::remember(stored.rule, history, grab.title, grab.id, waits_until);
+    const auto waits_until = std::min(grab.waits_until(now), std::optional(grab.created_at + rule.preference.wait));
+    judge::remember(rule, history, grab.title, grab.id, waits_until);
   }
-  if (!stored.rule.compares_copies()) return history;
+  if (!rule.compares_copies()) return history;
   for (const auto state : {delivered, already}) {
-    for (const store::Grab& grab : store::grabs_of_rule(sql, stored.id, state)) {
+    for (const store::Grab& grab : store::grabs_of_rule(sql, id, state)) {
       // A duplicate of another grab went to no client, and is had only if the rule's history says so.
-      if (!grab.client.empty()) judge::remember(stored.rule, history, grab.title, grab.id);
+      if (!grab.client.empty()) judge::remember(rule, history, grab.title, grab.id);
     }
   }
   return history;
@@ -45,13 +45,13 @@ std::string save_path_of(store::Sql& sql, const store::Grab& grab) {
   return judge::fill_save_path(pattern, judge::name_for(rule, grab.title));
 }
 
-std::optional<std::string> suspicion_of(store::Sql& sql, const store::Grab& grab, const payload::Payload& payload) {
-  if (!payload.program.empty() && is_video(grab.title)) {
+std::optional<std::string> suspicion_of(const judge::Rule* rule, std::string_view title,
+                                        const payload::Payload& payload) {
+  if (!payload.program.empty() && is_video(title)) {
     return fmt::format("it is named as a video, but holds the program \"{}\"", payload.program);
   }
-  const auto stored = store::find_rule(sql, grab.rule_id.value_or(0));
   const auto wrong =
-      stored ? judge::check_size(stored->rule.filter, payload.size, judge::KeyStyle::camel_case) : std::nullopt;
+      rule != nullptr ? judge::check_size(rule->filter, payload.size, judge::KeyStyle::camel_case) : std::nullopt;
   if (!wrong) return std::nullopt;
   return fmt::format("its real size is {}, and {} wants {}", wrong->got, wrong->field, wrong->wanted);
 }

@@ -5,6 +5,9 @@
 // What the outbox's lanes do with a batch of grabs. An error concerns the whole lane, which then pauses.
 namespace weir::delivery {
 
+// A lane gives up the rest of its batch after this long, so that what has been queued meanwhile gets its place.
+inline constexpr Millis longest_run = 250ms;
+
 Result<> fetch_payloads(const Context& context, Outbox& outbox, Egress& egress, const Batch& batch,
                         std::stop_token stop);
 Result<> hand_over(const Context& context, Outbox& outbox, const std::string& client, const Batch& batch,

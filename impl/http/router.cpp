@@ -30,12 +30,14 @@ std::optional<Fields> match_path(std::string_view pattern, std::string_view path
 }  // namespace
 
 const Endpoint& Router::route(Request& request) const {
-  static const Endpoint no_path{.quick = [](const Request&) { return refuse(404, "no such route"); }};
-  static const Endpoint no_method{.quick = [](const Request& refused) {
+  constexpr auto refuse_path = [](const Request&) { return refuse(404, "no such route"); };
+  constexpr auto refuse_method = [](const Request& refused) {
     Response response = refuse(405, "this route does not take that method");
     response.headers.emplace_back("Allow", refused.capture("allow"));
     return response;
-  }};
+  };
+  static const Endpoint no_path{.quick = refuse_path, .admit = refuse_path};
+  static const Endpoint no_method{.quick = refuse_method, .admit = refuse_method};
   Strings allowed;
   for (const Endpoint& endpoint : endpoints_) {
     auto captures = match_path(endpoint.pattern, request.path);

@@ -10,7 +10,6 @@ namespace weir::http {
 // Runs on a thread of its own, so it may block.
 using Handler = std::function<Response(const Request&)>;
 // Runs first, on the server's only I/O thread, so it must not block. Nothing means "ask the handler".
-// It is also asked before a large body is read, so it must not look at the body.
 using QuickHandler = std::function<std::optional<Response>(const Request&)>;
 
 struct Endpoint {
@@ -18,6 +17,7 @@ struct Endpoint {
   std::string pattern;  // /api/rss/feeds/:id
   Handler handler;      // may be empty if `quick` always answers
   QuickHandler quick;
+  QuickHandler admit;  // may refuse the caller before a large body is read. Without it, none is read
 };
 
 // Filled before the server starts, and only read afterwards. The first endpoint that fits wins.

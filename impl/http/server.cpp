@@ -136,35 +136,32 @@ class Session : public std::enable_shared_from_this<Session> {
     answer_early(refuse(400, "the request is not valid HTTP"));
   }
 
-  // A large body is read only once the endpoint has had its chance to refuse the caller.
   void receive_body() {
     if (parser_->is_done()) return dispatch();
-    if (parser_->content_length().value_or(most_body_bytes) > small_body_bytes) {
-      Request head = take_request();
-      const Endpoint& endpoint = server_.router.route(head);
-      if (auto response = endpoint.quick ? guarded(endpoint.quick, head) : std::nullopt) {
-        return answer_early(*std::move(response));
-      }
-    }
+    const std::size_t size = parser_->content_length().value_or(parser_->get().body().size());
+    if (auto refusal = size > small_body_bytes ? make_room(size) : std::nullopt)
+      return answer_early(*std::move(refusal));
     if (iequals(parser_->get()[wire::field::expect], "100-continue")) {
+      parser_->get().erase(wire::field::expect);
       error_code ignored;
       std::ignore = socket_.non_blocking(true, ignored);
       socket_.write_some(asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), ignored);
     }
-    continue_body();
+    wire::async_read_some(socket_, buffer_, *parser_, then(&Session::receive_body));
   }
 
-  void continue_body() {
-    if (parser_->is_done()) return dispatch();
-    const std::size_t size = parser_->content_length().value_or(parser_->get().body().size());
-    if (size > small_body_bytes) {
-      server_.body_bytes += size - std::exchange(body_bytes_, size);
-      if (server_.body_bytes > most_body_bytes_in_all) {
-        return answer_early(refuse(503, "too many large requests at once"));
-      }
+  // A large body is read only once the endpoint has admitted the caller.
+  std::optional<Response> make_room(std::size_t size) {
+    if (body_bytes_ == 0) {
+      Request head = read_head();
+      const Endpoint& endpoint = server_.router.route(head);
+      if (!endpoint.admit) return refuse(413, "this route takes a body of 16 KiB at most");
+      if (auto refusal = guarded(endpoint.admit, head)) return refusal;
       buffer_.reserve(64 << 10);  // or each read would be of a few hundred bytes
     }
-    wire::async_read_some(socket_, buffer_, *parser_, then(&Session::continue_body));
+    server_.body_bytes += size - std::exchange(body_bytes_, size);
+    if (server_.body_bytes > most_body_bytes_in_all) return refuse(503, "too many large requests at once");
+    return std::nullopt;
   }
 
   void answer_early(Response response) {
@@ -173,14 +170,13 @@ class Session : public std::enable_shared_from_this<Session> {
     send(std::move(response));
   }
 
-  Request take_request() {
+  Request read_head() {
     auto& message = parser_->get();
     is_head_ = message.method() == wire::verb::head;
     keep_alive_ = message.keep_alive() && message.version() == 11;
     const std::string_view target = message.target();
     Request request{.method = is_head_ ? std::string("GET") : std::string(message.method_string()),
                     .path = std::string(target.substr(0, target.find('?'))),
-                    .body = std::move(message.body()),
                     .peer = peer_};
     if (request.path.size() < target.size()) request.query = decode_query(target.substr(request.path.size() + 1));
     for (const auto& field : message) request.headers.emplace_back(field.name_string(), field.value());
@@ -190,7 +186,8 @@ class Session : public std::enable_shared_from_this<Session> {
   void dispatch() {
     stop_receiving();
     ++server_.answers_owed;
-    Request request = take_request();
+    Request request = read_head();
+    request.body = std::move(parser_->get().body());
     const Endpoint& endpoint = server_.router.route(request);
     if (auto response = endpoint.quick ? guarded(endpoint.quick, request) : std::nullopt) {
       return send(*std::move(response));

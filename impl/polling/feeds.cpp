@@ -36,14 +36,9 @@ Result<> make_room(store::Sql& sql, const std::string& path) {
   return {};
 }
 
-std::string free_name_for(store::Sql& sql, const Url& url) {
+std::string name_for(const Url& url) {
   const bool has_own_port = url.port != (url.scheme == "https" ? 443 : 80);
-  const std::string host = has_own_port ? url.origin().substr(url.scheme.size() + 3) : url.host;
-  std::string name = host;
-  for (int copy = 2; store::is_folder(sql, name) || store::source_at(sql, name); ++copy) {
-    name = fmt::format("{} ({})", host, copy);
-  }
-  return name;
+  return has_own_port ? url.origin().substr(url.scheme.size() + 3) : url.host;
 }
 
 void follow_url_in_rules(store::Sql& sql, const std::string& from, const std::string& to) {
@@ -90,8 +85,8 @@ Result<store::Source> apply_edit(store::Sql& sql, store::Source source, const Fe
   if (edit.url) TRY(set_url(sql, source, std::string(trim(*edit.url))));
   if (edit.path || source.path.empty()) {
     const bool is_named = edit.path && !trim(*edit.path).empty();
-    const auto path =
-        is_named || source.id != 0 ? TRY(clean_path(*edit.path)) : free_name_for(sql, parse_url(source.url).value());
+    const auto path = is_named || source.id != 0 ? TRY(clean_path(*edit.path))
+                                                 : free_path(sql, name_for(parse_url(source.url).value()));
     if (path != source.path) TRY(make_room(sql, path));
     source.path = path;
   }
@@ -110,6 +105,14 @@ void remove_sources(delivery::Journal& journal, const std::vector<store::Source>
 }
 
 }  // namespace
+
+std::string free_path(store::Sql& sql, const std::string& wanted) {
+  std::string path = wanted;
+  for (int copy = 2; store::is_folder(sql, path) || store::source_at(sql, path); ++copy) {
+    path = fmt::format("{} ({})", wanted, copy);
+  }
+  return path;
+}
 
 Result<store::Source> find_feed(store::Sql& sql, const FeedRef& feed) {
   if (const auto* id = std::get_if<store::Id>(&feed)) {

@@ -29,6 +29,8 @@ Result<store::Source> remove_feed(Pipeline& pipeline, store::Id id);
 Result<store::Source> insert_feed(store::Sql& sql, FeedEdit feed, const config::RssSettings& rss);
 Result<> insert_folder(store::Sql& sql, const std::string& path);
 
+// With a number after it, if it is taken.
+std::string free_path(store::Sql& sql, const std::string& wanted);
 Result<store::Source> find_feed(store::Sql& sql, const FeedRef& feed);
 // The feed at this path, or those in this folder. The empty path is the root.
 Result<std::vector<store::Source>> feeds_at(store::Sql& sql, const std::string& path);

@@ -16,11 +16,7 @@ Result<store::Source> insert_under_free_name(store::Sql& sql, const imports::Fee
                                              const config::RssSettings& rss) {
   const std::string wanted =
       feed.path.ends_with('\\') ? feed.path + parse_url(feed.url).value_or(Url{}).host : feed.path;
-  std::string path = wanted;
-  for (int copy = 2; store::is_folder(sql, path) || store::source_at(sql, path); ++copy) {
-    path = fmt::format("{} ({})", wanted, copy);
-  }
-  return insert_feed(sql, {path, feed.url, feed.interval}, rss);
+  return insert_feed(sql, {free_path(sql, wanted), feed.url, feed.interval}, rss);
 }
 
 void store_articles(store::Sql& sql, const store::Source& source, const imports::Feed& feed, Time now) {

@@ -161,14 +161,15 @@ Jury::Standing Jury::load_standing(const RuleSet::Entry& rule) {
 }
 
 Jury::Standing Jury::standing_from(const RuleSet::Entry& rule, const judge::History& history) {
-  const store::StoredRule stored{.id = rule.id, .rule = rule.compiled->rule()};
+  const judge::Rule& own = rule.compiled->rule();
   Standing standing{.backlog_taken = store::count_backlog_taken(sql_, rule.id, now_ - backlog_window)};
-  if (!stored.rule.has_memory()) return standing;
-  standing.for_old_articles = standing.for_new_articles = delivery::history_with_grabs(sql_, stored, history, now_);
+  if (!own.has_memory()) return standing;
+  standing.for_old_articles = standing.for_new_articles =
+      delivery::history_with_grabs(sql_, rule.id, own, history, now_);
   for (const auto state : {store::GrabState::review, store::GrabState::dismissed}) {
     for (const auto& grab : store::grabs_of_rule(sql_, rule.id, state)) {
       if (grab.hold == store::Hold::backlog) {
-        judge::remember(stored.rule, standing.for_old_articles, grab.title, grab.id);
+        judge::remember(own, standing.for_old_articles, grab.title, grab.id);
       }
     }
   }

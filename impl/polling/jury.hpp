@@ -1,11 +1,15 @@
 #pragma once
 
+#include <map>
+
+#include "delivery/rule_cache.hpp"
 #include "judge/copies.hpp"
-#include "polling/rule_cache.hpp"
 #include "store/items.hpp"
 #include "store/sources.hpp"
 
 namespace weir::polling {
+
+using delivery::RuleSet;
 
 // An article that is put to the rules. The source outlives it.
 struct Offer {

@@ -51,7 +51,7 @@ std::vector<Slot> line_up(store::Sql& sql, const std::vector<store::KnownItem>& 
 }  // namespace
 
 std::vector<store::Headline> merge_articles(delivery::Journal& journal, const store::Source& source,
-                                            std::vector<feed::Item> fetched, std::size_t max_articles) {
+                                            std::vector<feed::Item>& fetched, std::size_t max_articles) {
   store::Sql& sql = journal.sql;
   const auto known = store::known_items_of(sql, source.id);
   const auto slots = line_up(sql, known, fetched, journal.now);
@@ -64,6 +64,7 @@ std::vector<store::Headline> merge_articles(delivery::Journal& journal, const st
       store::Item item{id, source.id, false, trimmed, !source.primed, date, std::move(*listed), journal.now};
       store::save_item(sql, item);
       if (!trimmed) unseen.push_back({id, date, std::move(item.entry.title)});
+      *listed = std::move(item.entry);
     } else if (listed != nullptr && has_changed(*stored, *listed)) {
       store::Item item = store::find_item(sql, id).value();
       item.trimmed = trimmed;

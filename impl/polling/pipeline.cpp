@@ -24,9 +24,9 @@ Pipeline::Pipeline(const delivery::Context& edges, delivery::Destinations destin
     : context(edges),
       egress(context),
       outbox(context, egress, std::move(destinations), sources::retrieve, [this] { scheduler.rules_changed(); }),
-      poller(context, egress, outbox, rules),
+      poller(context, egress, outbox),
       subscriptions(context, egress, outbox),
-      scheduler(context, egress.pacer(), poller, subscriptions) {
+      scheduler(context, egress, poller, subscriptions) {
   context.metrics.before_scrape(
       [this] { std::ignore = context.db.read([&](store::Sql& sql) { update_gauges(sql, context); }); });
 }

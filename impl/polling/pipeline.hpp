@@ -15,7 +15,6 @@ struct Pipeline {
   const delivery::Context& context;
   delivery::Egress egress;
   delivery::Outbox outbox;
-  RuleCache rules;
   Poller poller;
   SubscriptionPoller subscriptions;
   Scheduler scheduler;

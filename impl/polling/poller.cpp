@@ -13,7 +13,7 @@ Result<> Poller::poll(store::Id id, std::stop_token stop) {
   Engine engine{};
   const auto asked = TRY(context_.db.read([&](store::Sql& sql) {
     auto source = store::find_source(sql, id);
-    if (source) engine = rules_.current(sql)->engine_of_feed(sql, source->url);
+    if (source) engine = outbox_.rules().current(sql)->engine_of_feed(sql, source->url);
     return source;
   }));
   if (!asked) return {};
@@ -26,7 +26,7 @@ Result<> Poller::poll(store::Id id, std::stop_token stop) {
     if (!source || source->url != asked->url) return;
     source->last_poll = journal.now;
     source->retry_at.reset();
-    fetched ? record_success(journal, *source, *std::move(fetched)) : record_failure(journal, *source, fetched.error());
+    fetched ? record_success(journal, *source, *fetched) : record_failure(journal, *source, fetched.error());
     store::save_source(journal.sql, *source);
   });
 }
@@ -39,7 +39,7 @@ Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine
   }
   if (response.status == 304) {
     if (request.headers.empty()) return fail(Errc::failed, "{} answered 304 to a plain request", mask_url(source.url));
-    return Fetched{std::nullopt, source.etag, source.last_modified, source.digest, response.from_local};
+    return Fetched{{}, std::nullopt, source.etag, source.last_modified, source.digest, response.from_local};
   }
   // Many trackers send no validators, and the same bytes again.
   Fetched fetched{.etag = std::string(response.header("ETag")),
@@ -49,13 +49,14 @@ Result<Poller::Fetched> Poller::fetch(const store::Source& source, Engine engine
                             std::to_string(context_.settings.rss.max_articles),
                   .from_local = response.from_local};
   if (fetched.digest == source.digest) return fetched;
+  fetched.turn = egress_.turn_to_read(response);
   auto feed = feed::read_feed(response.body, {response.url, response.header("Content-Type")});
   if (!feed) return fail(Errc::failed, "{}: {}", mask_url(source.url), feed.error().message);
   fetched.feed = *std::move(feed);
   return fetched;
 }
 
-void Poller::record_success(delivery::Journal& journal, store::Source& source, Fetched fetched) {
+void Poller::record_success(delivery::Journal& journal, store::Source& source, Fetched& fetched) {
   note_success(source);
   source.is_local = fetched.from_local;
   source.etag = fetched.etag;
@@ -68,7 +69,7 @@ void Poller::record_success(delivery::Journal& journal, store::Source& source, F
     const auto imported = source.primed ? std::nullopt : store::end_import(journal.sql, source.id);
     const auto dropped =
         imported ? dropped_before_import(journal.sql, source, fetched.feed->items, *imported) : std::set<std::string>();
-    articles = merge_articles(journal, source, std::move(fetched.feed->items), context_.settings.rss.max_articles);
+    articles = merge_articles(journal, source, fetched.feed->items, context_.settings.rss.max_articles);
     if (imported) mark_guids_read(journal.sql, source, dropped);
     source.needs_judging |= imported.has_value();
   }
@@ -77,7 +78,7 @@ void Poller::record_success(delivery::Journal& journal, store::Source& source, F
   // Those beyond max_articles were fetched too, so they are judged with each fetch.
   for (auto& article : store::unread_headlines_of(journal.sql, source.id, true)) articles.push_back(std::move(article));
   if (store::retry_grabs(journal.sql, source.id) > 0) journal.effects.fills_outbox = true;
-  offer_to_rules(context_, journal, *rules_.current(journal.sql), source, std::move(articles));
+  offer_to_rules(context_, journal, source, std::move(articles));
 }
 
 void Poller::record_failure(delivery::Journal& journal, store::Source& source, const Error& error) {
@@ -92,8 +93,7 @@ void Poller::record_failure(delivery::Journal& journal, store::Source& source, c
 Result<> Poller::judge_again(std::stop_token stop) {
   for (const store::Id id : TRY(context_.db.read(store::sources_to_judge))) {
     if (stop.stop_requested()) break;
-    TRY(outbox_.transact(
-        [&](delivery::Journal& journal) { offer_marked_feeds(context_, journal, *rules_.current(journal.sql), id); }));
+    TRY(outbox_.transact([&](delivery::Journal& journal) { offer_marked_feeds(context_, journal, id); }));
   }
   return {};
 }

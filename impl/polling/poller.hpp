@@ -2,7 +2,6 @@
 
 #include "delivery/outbox.hpp"
 #include "feed/feed.hpp"
-#include "polling/rule_cache.hpp"
 #include "store/sources.hpp"
 
 namespace weir::polling {
@@ -11,8 +10,8 @@ namespace weir::polling {
 // Thread-safe.
 class Poller {
  public:
-  Poller(const delivery::Context& context, delivery::Egress& egress, delivery::Outbox& outbox, RuleCache& rules)
-      : context_(context), egress_(egress), outbox_(outbox), rules_(rules) {}
+  Poller(const delivery::Context& context, delivery::Egress& egress, delivery::Outbox& outbox)
+      : context_(context), egress_(egress), outbox_(outbox) {}
 
   // A failed fetch is stored on the feed, so an error here is the database's.
   Result<> poll(store::Id id, std::stop_token stop);
@@ -21,19 +20,19 @@ class Poller {
 
  private:
   struct Fetched {
+    delivery::Egress::Turn turn;
     std::optional<feed::Feed> feed;  // none if it has not changed
     std::string etag, last_modified, digest;
     bool from_local = false;
   };
 
   Result<Fetched> fetch(const store::Source& source, Engine engine);
-  void record_success(delivery::Journal& journal, store::Source& source, Fetched fetched);
+  void record_success(delivery::Journal& journal, store::Source& source, Fetched& fetched);
   void record_failure(delivery::Journal& journal, store::Source& source, const Error& error);
 
   const delivery::Context& context_;
   delivery::Egress& egress_;
   delivery::Outbox& outbox_;
-  RuleCache& rules_;
 };
 
 }  // namespace weir::polling

@@ -115,7 +115,7 @@ std::vector<Prospect> by_date(const std::map<store::Id, Prospect>& prospects) {
 
 Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::RuleDocument& draft) {
   const std::string& name = draft.rule.name;
-  const auto saved_rules = pipeline.rules.current(sql);
+  const auto saved_rules = pipeline.outbox.rules().current(sql);
   const store::Id id = store::rule_named(sql, name).value_or(store::StoredRule{}).id;
   auto entries = saved_rules->entries;
   std::erase_if(entries, [&](const RuleSet::Entry& entry) { return entry.id == id; });

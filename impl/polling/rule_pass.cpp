@@ -97,17 +97,17 @@ bool recognise(delivery::Journal& journal, const store::Source& source, const st
   return true;
 }
 
-void offer_to_rules(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
-                    const store::Source& source, std::vector<store::Headline> articles) {
+void offer_to_rules(const delivery::Context& context, delivery::Journal& journal, const store::Source& source,
+                    std::vector<store::Headline> articles) {
   std::vector<Offer> offers;
   add_offers(offers, source, std::move(articles));
-  LivePass(context, journal, rules).run(offers);
+  LivePass(context, journal, *journal.rules.current(journal.sql)).run(offers);
 }
 
-void offer_marked_feeds(const delivery::Context& context, delivery::Journal& journal, const RuleSet& rules,
-                        store::Id first) {
+void offer_marked_feeds(const delivery::Context& context, delivery::Journal& journal, store::Id first) {
+  const auto rules = journal.rules.current(journal.sql);
   const bool compares_copies =
-      std::ranges::any_of(rules.entries, [](const auto& entry) { return entry.compiled->rule().compares_copies(); });
+      std::ranges::any_of(rules->entries, [](const auto& entry) { return entry.compiled->rule().compares_copies(); });
   std::deque<store::Source> sources;
   std::vector<Offer> offers;
   for (const store::Id id : compares_copies ? store::sources_to_judge(journal.sql) : std::vector{first}) {
@@ -116,7 +116,7 @@ void offer_marked_feeds(const delivery::Context& context, delivery::Journal& jou
     store::save_source(journal.sql, *source);
     add_offers(offers, sources.emplace_back(*source), store::unread_headlines_of(journal.sql, id, false));
   }
-  LivePass(context, journal, rules).run(offers);
+  LivePass(context, journal, *rules).run(offers);
 }
 
 }  // namespace weir::polling

@@ -82,7 +82,7 @@ bool Scheduler::refresh_and_wait(const store::Source& source) {
     return entry().polls_ended != before.polls_ended || !(entry().is_wanted || entry().running_since);
   };
   const auto is_held = [&] {
-    return entry().is_wanted && pacer_.held_until(host) > context_.clock.now() + longest_hold_to_wait_out;
+    return entry().is_wanted && egress_.pacer().held_until(host) > context_.clock.now() + longest_hold_to_wait_out;
   };
   poll_ended_.wait_for(lock, was_running ? 1s : 120s, [&] { return stop_.stop_requested() || is_over() || is_held(); });
   return is_over();
@@ -92,7 +92,7 @@ std::set<store::Id> Scheduler::loading() {
   const std::lock_guard lock(mutex_);
   std::set<store::Id> ids;
   for (const auto& [id, entry] : entries_) {
-    if (entry.running_since || (entry.is_wanted && pacer_.held_until(entry.host) <= context_.clock.now())) {
+    if (entry.running_since || (entry.is_wanted && egress_.pacer().held_until(entry.host) <= context_.clock.now())) {
       ids.insert(id);
     }
   }
@@ -105,7 +105,8 @@ bool Scheduler::has_caught_up(Instant until) {
   const Instant now = context_.clock.instant();
   return std::ranges::all_of(entries_, [&](const auto& one) {
     const Entry& entry = one.second;
-    return !entry.running_since && (entry.due > until || entry.not_before > now || pacer_.held_until(entry.host) > now);
+    return !entry.running_since &&
+           (entry.due > until || entry.not_before > now || egress_.pacer().held_until(entry.host) > now);
   });
 }
 
@@ -157,7 +158,7 @@ Instant Scheduler::start_polls() {
   const Instant now = context_.clock.instant();
   Instant next = now + 1h;
   int timed = 0;
-  int young = 0;
+  int young = egress_.waiting_to_read();
   std::set<std::string_view> busy_hosts;  // subscriptions run one per host
   std::vector<std::pair<store::Id, Entry*>> due;
   for (auto& [id, entry] : entries_) {
@@ -177,7 +178,7 @@ Instant Scheduler::start_polls() {
     if (entry->is_subscription ? busy_hosts.contains(entry->host) : !entry->is_wanted && timed >= most_timed_polls) {
       continue;
     }
-    if (const Instant allowed = pacer_.next_poll(entry->host, now); allowed > now) {
+    if (const Instant allowed = egress_.pacer().next_poll(entry->host, now); allowed > now) {
       next = std::min(next, allowed);
       continue;
     }
@@ -186,7 +187,7 @@ Instant Scheduler::start_polls() {
     entry->running_since = now;
     timed += entry->is_timed ? 1 : 0;
     ++young;
-    pacer_.note_poll(entry->host, now);
+    egress_.pacer().note_poll(entry->host, now);
     context_.tasks.spawn([this, id = id, started = *entry] { run_poll(id, started); });
   }
   return next;
@@ -196,7 +197,7 @@ void Scheduler::run_poll(store::Id id, const Entry& started) {
   const bool is_stored = succeeds([&] {
     return started.is_subscription ? subscriptions_.poll(id, stop_.get_token()) : poller_.poll(id, stop_.get_token());
   });
-  pacer_.note_poll(started.host, context_.clock.instant());
+  egress_.pacer().note_poll(started.host, context_.clock.instant());
   const std::lock_guard lock(mutex_);
   if (const auto found = entries_.find(id); found != entries_.end()) {
     Entry& entry = found->second;

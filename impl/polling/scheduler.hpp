@@ -10,8 +10,9 @@ namespace weir::polling {
 // Decides when each source is polled. Thread-safe.
 class Scheduler {
  public:
-  Scheduler(const delivery::Context& context, net::Pacer& pacer, Poller& poller, SubscriptionPoller& subscriptions)
-      : context_(context), pacer_(pacer), poller_(poller), subscriptions_(subscriptions) {}
+  Scheduler(const delivery::Context& context, delivery::Egress& egress, Poller& poller,
+            SubscriptionPoller& subscriptions)
+      : context_(context), egress_(egress), poller_(poller), subscriptions_(subscriptions) {}
 
   Result<> start();
   // Starts nothing more. Polls that are running end with the context's tasks.
@@ -52,7 +53,7 @@ class Scheduler {
   void run_judging();
 
   const delivery::Context& context_;
-  net::Pacer& pacer_;
+  delivery::Egress& egress_;
   Poller& poller_;
   SubscriptionPoller& subscriptions_;
 

@@ -79,7 +79,7 @@ class Inquiry {
       : sql_(sql),
         now_(pipeline.context.clock.now()),
         settings_(pipeline.context.settings),
-        rules_(pipeline.rules.current(sql)),
+        rules_(pipeline.outbox.rules().current(sql)),
         jury_(sql, *rules_, settings_.rss.backlog_limit, now_) {}
 
   Finding of_item(store::Id id) {

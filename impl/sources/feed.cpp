@@ -9,6 +9,7 @@ Result<Candidates> poll_feed(Poll& poll) {
   const auto request = poll.conditional_request(poll.subscription.url);
   const auto response = TRY(poll.egress.send(poll.engine, request));
   if (!TRY(poll.has_changed(request, response))) return {};
+  poll.turn = poll.egress.turn_to_read(response);
   auto feed = feed::read_feed(response.body, {response.url, response.header("Content-Type")});
   if (!feed) return fail(Errc::failed, "{}: {}", mask_url(request.url), feed.error().message);
   if (feed->declares_entities) {
@@ -18,8 +19,9 @@ Result<Candidates> poll_feed(Poll& poll) {
   for (feed::Item& entry : feed->items) {
     if (entry.guid.empty()) continue;
     if (entry.language.empty()) entry.language = feed->language;
-    candidates.push_back(
-        {.key = subscription::item_key(entry), .entry = entry, .categories = split_list(entry.category, "\n")});
+    subscription::Candidate candidate{.key = subscription::item_key(entry), .entry = std::move(entry)};
+    candidate.categories = split_list(candidate.entry.category, "\n");
+    candidates.push_back(std::move(candidate));
   }
   return candidates;
 }

@@ -19,6 +19,7 @@ struct Poll {
   std::stop_token stop;
   std::string warning;
   std::optional<Time> not_before;  // the source's allowance is used up until then
+  delivery::Egress::Turn turn;
 
   Result<bool> knows(const std::string& key) const;
   net::Request conditional_request(std::string url) const;

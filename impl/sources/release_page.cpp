@@ -22,6 +22,7 @@ Result<Candidates> poll_listing(Poll& poll) {
   const auto request = poll.conditional_request(poll.subscription.url);
   const auto response = TRY(poll.egress.send(poll.engine, request));
   if (!TRY(poll.has_changed(request, response))) return {};
+  poll.turn = poll.egress.turn_to_read(response);
   auto pages = subscription::read_listing(subscription::decode_page(response.body, response.header("Content-Type")),
                                           response.url, TRY(enabled_site_rules(poll.context.db)),
                                           !poll.subscription.every_release);

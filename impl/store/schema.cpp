@@ -41,7 +41,7 @@ CREATE TABLE items (
   download_url TEXT NOT NULL, link TEXT NOT NULL, info_hash TEXT NOT NULL, author TEXT NOT NULL,
   category TEXT NOT NULL, description TEXT NOT NULL, seen_at INTEGER NOT NULL, seeders INTEGER,
   freeleech INTEGER NOT NULL);
-CREATE INDEX items_by_source ON items (source_id, trimmed, date);
+CREATE INDEX items_by_source ON items (source_id, trimmed, date, id, read);
 
 CREATE TABLE rules (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -120,10 +120,11 @@ void migrate(Sql& sql, const std::filesystem::path& copy, std::span<const char* 
     copy_database(sql, copy);
     log::info("upgrading the database; it was copied to {}", copy.string());
   }
+  // The log is not cut below its usual length, because syncing a file that grows costs far more.
   sql.run_script(R"sql(
     PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;
-    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA wal_autocheckpoint = 4000;
-    PRAGMA journal_size_limit = 16777216)sql");
+    PRAGMA temp_store = MEMORY; PRAGMA secure_delete = FAST; PRAGMA wal_autocheckpoint = 3000;
+    PRAGMA journal_size_limit = 33554432)sql");
   if (found == steps.size()) return;
   sql.run_script("BEGIN IMMEDIATE");
   for (const char* step : steps.subspan(found)) sql.run_script(step);

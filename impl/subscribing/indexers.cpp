@@ -18,8 +18,8 @@ Result<> tell_gateway(Pipeline& pipeline) {
   for (const auto& indexer : TRY(pipeline.context.db.read(store::all_indexers))) {
     const auto key = pipeline.context.vault.unseal(indexer.secret);
     if (!indexer.enabled || !key) continue;
-    auto& settings = defined.emplace_back(
-        config::IndexerSettings{replace_all(indexer.name, ":", "_"), sources::api_address(indexer.url, *key), *key});
+    auto& settings =
+        defined.emplace_back(config::IndexerSettings{indexer.name, sources::api_address(indexer.url, *key), *key});
     for (const auto& category : indexer.categories) {
       if (const auto id = parse_number<int>(category)) settings.categories.push_back(*id);
     }

@@ -53,8 +53,7 @@ class World {
       }
       store::Source source = store::find_source(journal.sql, feeds_.at(arrival.feed)).value();
       source.primed = true;
-      offer_to_rules(context_, journal, *pipeline_.rules.current(journal.sql), source,
-                     merge_articles(journal, source, arrival.items, 200));
+      offer_to_rules(context_, journal, source, merge_articles(journal, source, arrival.items, 200));
     });
     RC_ASSERT(polled.has_value());
   }

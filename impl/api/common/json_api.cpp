@@ -51,7 +51,7 @@ void JsonRoutes::add(const char* method, const char* pattern, std::function<Repl
     }
     return http::refuse(401, "Invalid or missing API key");
   };
-  router_.add({method, pattern, answer, guard});
+  router_.add({method, pattern, answer, guard, guard});
 }
 
 }  // namespace weir::api

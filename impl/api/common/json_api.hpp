@@ -8,7 +8,6 @@
 
 namespace weir::api {
 
-using weir::parse_json;
 using Json = nlohmann::json;
 using Reply = Result<http::Response>;
 
@@ -27,24 +26,6 @@ Json json_list(const Range& values, Shape shape) {
 
 // An object. An empty body is {}.
 Result<Json> json_body(const http::Request& request);
-
-// Nothing if the field is absent or null, and an error that names it if it has another type.
-template <class T>
-Result<std::optional<T>> field(const Json& object, const char* name) {
-  const auto found = object.find(name);
-  if (found == object.end() || found->is_null()) return std::nullopt;
-  try {
-    return found->get<T>();
-  } catch (const Json::type_error&) {
-    return fail(Errc::invalid, "{} has the wrong type: {}", name, found->type_name());
-  }
-}
-
-// The same, under either of two names.
-template <class T>
-Result<std::optional<T>> field(const Json& object, const char* name, const char* alias) {
-  return field<T>(object, object.contains(name) ? name : alias);
-}
 
 // The route's :id. One that is not a number names no `thing`.
 Result<std::int64_t> id_of(const http::Request& request, std::string_view thing);

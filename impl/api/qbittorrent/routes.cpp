@@ -84,7 +84,7 @@ void add_routes(http::Router& router, http::Auth& auth, Pipeline& pipeline) {
       const auto run = [&pipeline, action](const http::Request& request) {
         return run_action(pipeline, action, request);
       };
-      router.add({action.method, std::string("/api/v2/") + action.name, run, guard()});
+      router.add({action.method, std::string("/api/v2/") + action.name, run, guard(), guard()});
     }
   }
 }

@@ -144,8 +144,12 @@ class TreeWriter {
 Reply list_items(Pipeline& pipeline, const Form& form) {
   const auto loading = pipeline.scheduler.loading();
   std::string tree;
-  TRY(pipeline.context.db.read(
-      [&](Sql& sql) { TreeWriter(sql, flag(form, "withData") == true, loading).write_folder("", tree); }));
+  TRY(pipeline.context.db.read([&](Sql& sql) {
+    constexpr std::size_t usual_article_bytes = 512;
+    const bool with_data = flag(form, "withData") == true;
+    if (with_data) tree.reserve(store::count_all_items(sql) * usual_article_bytes);
+    TreeWriter(sql, with_data, loading).write_folder("", tree);
+  }));
   return http::respond(200, "application/json", std::move(tree));
 }
 

@@ -52,11 +52,12 @@ Reply get_feeds(Pipeline& pipeline, const Request& /*request*/) {
 Result<polling::FeedEdit> feed_edit_of(const Request& request) {
   const Json body = TRY(json_body(request));
   polling::FeedEdit edit;
-  edit.path = TRY(field<std::string>(body, "path", "name"));
-  edit.url = TRY(field<std::string>(body, "url"));
-  if (const auto seconds = TRY(field<double>(body, "refresh_secs"))) {
-    edit.interval = Seconds(std::llround(std::clamp(*seconds, 0.0, 1e12)));
-  }
+  Json seconds;
+  JsonReader reader(body);
+  reader.read(body.contains("path") ? "path" : "name", edit.path).read("url", edit.url).read("refresh_secs", seconds);
+  if (!seconds.is_null() && !seconds.is_number()) reader.refuse("refresh_secs must be a number");
+  TRY(reader.status());
+  if (seconds.is_number()) edit.interval = Seconds(std::llround(std::clamp(seconds.get<double>(), 0.0, 1e12)));
   return edit;
 }
 
@@ -96,7 +97,8 @@ Reply get_articles(Pipeline& pipeline, const Request& request) {
 }
 
 Reply post_read(Pipeline& pipeline, const Request& request) {
-  const auto guid = TRY(field<std::string>(TRY(json_body(request)), "guid"));
+  std::optional<std::string> guid;
+  TRY(JsonReader(TRY(json_body(request))).read("guid", guid).status());
   const auto marked = TRY(pipeline.context.db.write([&](Sql& sql) -> Result<std::int64_t> {
     return polling::mark_read(sql, TRY(polling::find_feed(sql, TRY(id_of(request, "feed")))), guid);
   }));
@@ -105,19 +107,21 @@ Reply post_read(Pipeline& pipeline, const Request& request) {
 
 Reply post_download(Pipeline& pipeline, const Request& request) {
   const Json body = TRY(json_body(request));
-  const auto guid = TRY(field<std::string>(body, "guid")).value_or("");
-  if (guid.empty()) return fail(Errc::invalid, "guid is required");
+  std::string guid;
   AddOptions options;
-  options.category = TRY(field<std::string>(body, "category")).value_or("");
-  options.save_path = TRY(field<std::string>(body, "save_path")).value_or("");
-  options.paused = TRY(field<bool>(body, "paused"));
+  JsonReader reader(body);
+  reader.read("guid", guid).read("category", options.category).read("save_path", options.save_path);
+  TRY(reader.read("paused", options.paused).status());
+  if (guid.empty()) return fail(Errc::invalid, "guid is required");
   const auto grab = polling::download_article(pipeline, TRY(id_of(request, "feed")), guid, options);
   if (!grab) return error_response(grab.error(), grab.error().code == Errc::not_found ? 400 : status_of(grab.error()));
   return json_response({{"info_hash", grab->info_hash}, {"already", grab->state == store::GrabState::already}});
 }
 
 Reply post_folder(Pipeline& pipeline, const Request& request) {
-  TRY(polling::add_folder(pipeline, TRY(field<std::string>(TRY(json_body(request)), "path")).value_or("")));
+  std::string path;
+  TRY(JsonReader(TRY(json_body(request))).read("path", path).status());
+  TRY(polling::add_folder(pipeline, path));
   return show(pipeline, [](Sql& sql) { return Json{{"folders", store::all_folders(sql)}}; }, 201);
 }
 
@@ -135,7 +139,9 @@ Reply delete_rule(Pipeline& pipeline, const Request& request) {
 }
 
 Reply rename_rule(Pipeline& pipeline, const Request& request) {
-  const auto wanted = TRY(field<std::string>(TRY(json_body(request)), "name", "new_name")).value_or("");
+  const Json body = TRY(json_body(request));
+  std::string wanted;
+  TRY(JsonReader(body).read(body.contains("name") ? "name" : "new_name", wanted).status());
   const auto name = TRY(polling::rename_rule(pipeline, request.capture("name"), wanted));
   return json_response({{"name", name}});
 }
@@ -154,9 +160,8 @@ Reply post_preview(Pipeline& pipeline, const Request& request) {
 Result<polling::CategoryEdit> category_edit_of(const Request& request) {
   const Json body = TRY(json_body(request));
   polling::CategoryEdit edit;
-  edit.name = TRY(field<std::string>(body, "name"));
-  edit.save_path = TRY(field<std::string>(body, "save_path"));
-  const auto mode = TRY(field<std::string>(body, "mode")).value_or("");
+  std::string mode;
+  TRY(JsonReader(body).read("name", edit.name).read("save_path", edit.save_path).read("mode", mode).status());
   for (const Engine engine : engines) {
     if (iequals(mode, name_of(engine))) edit.mode = engine;
   }

@@ -21,7 +21,7 @@ Json taken_json(const std::optional<store::Grab>& grab) {
 Json feed_json(polling::Pipeline& pipeline, store::Sql& sql, const store::Source& feed, bool loading) {
   const auto counts = store::count_items(sql, feed.id);
   const auto way =
-      delivery::way_out(pipeline.context.settings, pipeline.rules.current(sql)->engine_of_feed(sql, feed.url));
+      delivery::way_out(pipeline.context.settings, pipeline.outbox.rules().current(sql)->engine_of_feed(sql, feed.url));
   return {{"id", feed.id},
           {"uid", feed.uid},
           {"path", feed.path},
@@ -38,7 +38,7 @@ Json feed_json(polling::Pipeline& pipeline, store::Sql& sql, const store::Source
           {"unread", counts.unread},
           {"engine", name_of(way.engine)},
           {"via", way.via()},
-          {"blocked", way.blocked ? Json(*way.blocked) : Json()}};
+          {"blocked", or_null(way.blocked)}};
 }
 
 Json article_json(const polling::Article& article) {

@@ -49,6 +49,7 @@ struct Operation {
 std::vector<Operation> subscription_operations();
 std::vector<Operation> item_operations();
 std::vector<Operation> indexer_operations();
+std::vector<Operation> search_operations();
 std::vector<Operation> site_rule_operations();
 std::vector<Operation> key_operations();
 

@@ -108,17 +108,22 @@ Json error_json(const Error& error, const char* message_field) {
 }
 
 void add_routes(http::Router& router, http::Auth& auth, polling::Pipeline& pipeline) {
+  // Looking a key up is one indexed read, which waits for no writer.
+  const auto admit = [&auth, &pipeline](const http::Request& request) -> std::optional<http::Response> {
+    const auto caller = identify(pipeline, auth, request);
+    return caller ? std::nullopt : std::optional(coded_error(caller.error()));
+  };
   const auto add = [&](const char* method, const std::string& path, auto answer) {
-    router.add({method, path, [&auth, &pipeline, answer](const http::Request& request) {
-                  const Reply reply = identify(pipeline, auth, request).and_then([&](const Caller& caller) {
-                    return answer(caller, request);
-                  });
-                  return reply ? *reply : coded_error(reply.error());
-                }});
+    const auto handle = [&auth, &pipeline, answer](const http::Request& request) {
+      const Reply reply =
+          identify(pipeline, auth, request).and_then([&](const Caller& caller) { return answer(caller, request); });
+      return reply ? *reply : coded_error(reply.error());
+    };
+    router.add({.method = method, .pattern = path, .handler = handle, .admit = admit});
   };
   std::vector<Operation> operations;
-  for (const auto& group :
-       {item_operations(), indexer_operations(), subscription_operations(), site_rule_operations(), key_operations()}) {
+  for (const auto& group : {item_operations(), search_operations(), indexer_operations(), subscription_operations(),
+                            site_rule_operations(), key_operations()}) {
     operations.insert(operations.end(), group.begin(), group.end());
   }
   for (const Operation& operation : operations) {

@@ -8,9 +8,6 @@
 namespace weir::api::v1 {
 namespace {
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-Json seconds_or_null(const std::optional<Time>& time) { return time ? Json(unix_seconds(*time)) : Json(); }
-
 Json rejection_json(const judge::Rejection& rejection) {
   return {{"field", rejection.field},
           {"wanted", rejection.wanted},
@@ -30,13 +27,13 @@ Json finding_json(const polling::Finding& finding) {
   const auto& grab = finding.grab;
   const bool is_delivered = grab && grab->state == store::GrabState::delivered;
   return {{"title", finding.title},
-          {"source", text_or_null(finding.source)},
+          {"source", or_null(finding.source)},
           {"date", unix_seconds(finding.date)},
           {"stage", stages.at(static_cast<std::size_t>(finding.stage))},
           {"summary", mask(finding.summary)},
-          {"rule", text_or_null(finding.rule)},
+          {"rule", or_null(finding.rule)},
           {"rejections", json_list(finding.rejections, rule_rejection_json)},
-          {"duplicate_of", text_or_null(finding.duplicate_of)},
+          {"duplicate_of", or_null(finding.duplicate_of)},
           {"grab_id", grab ? Json(grab->id) : Json()},
           {"delivery",
            is_delivered
@@ -47,7 +44,7 @@ Json finding_json(const polling::Finding& finding) {
 Json failing_source_json(const store::Source& source) {
   return {{"name", source.path},
           {"failures", source.failures},
-          {"last_poll", seconds_or_null(source.last_poll)},
+          {"last_poll", or_null(source.last_poll, unix_seconds)},
           {"error", !source.enabled             ? "it is switched off"
                     : source.last_error.empty() ? "not fetched yet"
                                                 : source.last_error}};
@@ -78,20 +75,21 @@ Json prospect_json(const polling::Prospect& prospect) {
 Json difference_json(const polling::Difference& difference) {
   Json json = prospect_json(difference.taken);
   json["rejection"] = difference.rejection ? rejection_json(*difference.rejection) : Json();
-  json["other_rule"] = text_or_null(difference.taken_instead_by);
+  json["other_rule"] = or_null(difference.taken_instead_by);
   return json;
 }
 
 Json consequence_json(const polling::Prospect& prospect) {
   Json json = prospect_json(prospect);
   json["stage"] = prospect.is_held ? "review" : prospect.waits_until ? "waiting" : "queued";
-  json["waits_until"] = seconds_or_null(prospect.waits_until);
+  json["waits_until"] = or_null(prospect.waits_until, unix_seconds);
   return json;
 }
 
 Reply answer_replay(polling::Pipeline& pipeline, const http::Request& request) {
   const Json body = TRY(json_body(request));
-  const std::string name = TRY(field<std::string>(body, "name")).value_or("");
+  std::string name;
+  TRY(JsonReader(body).read("name", name).status());
   const auto replay = TRY(pipeline.context.db.read([&](store::Sql& sql) -> Result<polling::Replay> {
     return polling::replay_rule(pipeline, sql, TRY(polling::read_draft(sql, name, body)));
   }));

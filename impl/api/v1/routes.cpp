@@ -18,7 +18,7 @@ Json grab_json(const store::Grab& grab) {
   return {{"id", grab.id},
           {"title", grab.title},
           {"rule", grab.rule},
-          {"feed_id", grab.source_id ? Json(*grab.source_id) : Json()},
+          {"feed_id", or_null(grab.source_id)},
           {"category", grab.options.category},
           {"url_masked", mask_url(grab.link)},
           {"info_hash", grab.info_hash},
@@ -61,15 +61,10 @@ Reply decide_one(Pipeline& pipeline, const Request& request) {
 template <Decision Verdict>
 Reply decide_all(Pipeline& pipeline, const Request& request) {
   const Json body = TRY(json_body(request));
-  for (const auto& [key, value] : body.items()) {  // a misspelt filter would decide everything
-    if (key != "ids" && key != "rule" && key != "until") {
-      return fail(Errc::invalid, "{} is not one of ids, rule and until", key);
-    }
-  }
   delivery::ReviewFilter filter;
-  filter.ids = TRY(field<std::vector<store::Id>>(body, "ids"));
-  filter.rule = TRY(field<std::string>(body, "rule"));
-  filter.until = TRY(field<store::Id>(body, "until"));
+  JsonReader reader(body);
+  reader.allow_only({"ids", "rule", "until"});  // a misspelt filter would decide everything
+  TRY(reader.read("ids", filter.ids).read("rule", filter.rule).read("until", filter.until).status());
   const auto decided = TRY(delivery::decide_all(pipeline.outbox, filter, Verdict));
   return json_response({{"decided", decided}});
 }

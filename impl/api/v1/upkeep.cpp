@@ -75,12 +75,13 @@ void add_budgets(gateway::Gateway& gateway, Json& status) {
 
 Reply post_import(polling::Pipeline& pipeline, const http::Request& request) {
   const Json body = TRY(json_body(request));
-  polling::Import import{.program = one_line(TRY(field<std::string>(body, "program")).value_or("import"))};
-  import.info_hashes = TRY(field<Strings>(body, "info_hashes")).value_or(Strings());
-  import.tree.folders = TRY(field<Strings>(body, "folders")).value_or(Strings());
-  for (const Json& feed : TRY(field<Json::array_t>(body, "feeds")).value_or(Json::array_t())) {
-    import.tree.feeds.push_back(TRY(imports::read_feed(feed)));
-  }
+  polling::Import import{.program = "import"};
+  std::vector<Json> listed;
+  JsonReader reader(body);
+  reader.read("program", import.program).read("info_hashes", import.info_hashes).read("folders", import.tree.folders);
+  TRY(reader.read("feeds", listed).status());
+  import.program = one_line(import.program);
+  for (const Json& feed : listed) import.tree.feeds.push_back(TRY(imports::read_feed(feed)));
   const auto outcome = [](const Result<store::Source>& feed) {
     return feed ? Json{{"id", feed->id}, {"path", feed->path}} : Json{{"error", mask(feed.error().message)}};
   };

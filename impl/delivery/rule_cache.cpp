@@ -1,4 +1,4 @@
-#include "polling/rule_cache.hpp"
+#include "delivery/rule_cache.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "store/categories.hpp"
 #include "store/rules.hpp"
 
-namespace weir::polling {
+namespace weir::delivery {
 namespace {
 
 std::vector<RuleSet::Entry> load_entries(store::Sql& sql, const RuleSet* earlier) {
@@ -41,7 +41,10 @@ std::shared_ptr<const RuleSet> RuleSet::of(std::vector<Entry> entries, std::int6
   for (const auto& entry : entries) compiled.push_back(entry.compiled);
   const std::shared_ptr<RuleSet> made(
       new RuleSet{.revision = revision, .entries = std::move(entries), .book = judge::RuleBook(compiled)});
-  for (const auto& rule : compiled) made->positions.emplace(rule.get(), made->positions.size());
+  for (const auto& entry : made->entries) {
+    made->positions.emplace(entry.compiled.get(), made->positions.size());
+    made->by_id.emplace(entry.id, entry.compiled);
+  }
   return made;
 }
 
@@ -57,4 +60,12 @@ std::shared_ptr<const RuleSet> RuleCache::current(store::Sql& sql) {
   return latest_ = RuleSet::of(load_entries(sql, latest_.get()), revision);
 }
 
-}  // namespace weir::polling
+std::shared_ptr<const judge::Rule> RuleCache::find(store::Sql& sql, std::optional<store::Id> id) {
+  if (!id) return nullptr;
+  const auto rules = current(sql);
+  const auto found = rules->by_id.find(*id);
+  if (found == rules->by_id.end()) return nullptr;
+  return {found->second, &found->second->rule()};
+}
+
+}  // namespace weir::delivery

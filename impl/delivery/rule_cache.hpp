@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <mutex>
 #include <unordered_map>
 
@@ -8,7 +7,7 @@
 #include "judge/judge.hpp"
 #include "store/database.hpp"
 
-namespace weir::polling {
+namespace weir::delivery {
 
 // The stored rules at one revision, compiled.
 struct RuleSet {
@@ -22,6 +21,7 @@ struct RuleSet {
   std::int64_t revision;
   std::vector<Entry> entries;  // by priority, then name
   std::unordered_map<const judge::CompiledRule*, std::size_t> positions;
+  std::unordered_map<store::Id, std::shared_ptr<const judge::CompiledRule>> by_id;
   judge::RuleBook book;
 
   static std::shared_ptr<const RuleSet> of(std::vector<Entry> entries, std::int64_t revision = 0);
@@ -35,10 +35,12 @@ class RuleCache {
  public:
   // The rules as this transaction sees them.
   std::shared_ptr<const RuleSet> current(store::Sql& sql);
+  // Null if there is no such rule.
+  std::shared_ptr<const judge::Rule> find(store::Sql& sql, std::optional<store::Id> id);
 
  private:
   std::mutex mutex_;
   std::shared_ptr<const RuleSet> latest_;
 };
 
-}  // namespace weir::polling
+}  // namespace weir::delivery
