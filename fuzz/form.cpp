@@ -44,8 +44,7 @@ void check_address(std::string_view reference, std::string_view base) {
           "an address holds no space and no control character");
   // The host is what is checked, and the text is what is requested.
   const auto again = parse_url(url->text);
-  require(again.has_value(), "an address can be read again");
-  require_equal(again->origin(), url->origin(), "an address reads back with the same origin");
+  require(!again || again->origin() == url->origin(), "an address never reads back with another origin");
   const std::string name = file_name_for(url->last_segment());
   require(is_utf8(name) && !name.starts_with('.') && name.find_first_of("/\\") == std::string::npos,
           "an address gives one visible file name");

@@ -22,9 +22,15 @@ bool nests_deeper_than(std::string_view json, int levels) {
 Result<nlohmann::json> parse_json(std::string_view text, std::string_view what) {
   constexpr int deepest = 32;  // copying a value recurses
   if (nests_deeper_than(text, deepest)) return fail(Errc::invalid, "{} nests deeper than {} levels", what, deepest);
-  auto json = nlohmann::json::parse(text, nullptr, false);
-  if (json.is_discarded()) return fail(Errc::invalid, "{} is not JSON", what);
-  return json;
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& fault) {  // its message quotes the text, keys and all
+    const std::string_view before = text.substr(0, fault.byte - 1);
+    return fail(Errc::invalid, "{} is not JSON: see line {}, column {}", what, std::ranges::count(before, '\n') + 1,
+                count_characters(before.substr(before.rfind('\n') + 1)) + 1);
+  } catch (const nlohmann::json::out_of_range&) {
+    return fail(Errc::invalid, "{} holds a number that is too large", what);
+  }
 }
 
 const nlohmann::json& member_of(const nlohmann::json& object, const char* name) {

@@ -2,7 +2,6 @@
 #include <pugixml.hpp>
 #include <sstream>
 
-#include "base/url.hpp"
 #include "imports/tree.hpp"
 
 namespace weir::imports {
@@ -19,7 +18,8 @@ Result<> read_outlines(pugi::xml_node parent, const std::string& prefix, int dep
     const std::string url = outline_attribute(outline, "xmlUrl");
     std::string name = outline_attribute(outline, "text");
     if (name.empty()) name = outline_attribute(outline, "title");
-    name = is_http_url(name) ? "" : replace_all(name, "\\", "/");
+    name = replace_all(name, "\\", "/");
+    if (istarts_with(name, "http://") || istarts_with(name, "https://")) name.clear();  // it may hold a passkey
     const bool is_folder = url.empty() && !name.empty() && outline.attribute("type").empty();
     if (!url.empty()) tree.feeds.push_back({.path = prefix + name, .url = url});
     const bool has_members = url.empty() && !name.empty() && !outline.child("outline").empty();

@@ -63,8 +63,8 @@ Result<Feed> read_feed(const Json& object) {
             .url = std::string(trim(text_member(object, "url"))),
             .uid = text_member(object, "uid"),
             .has_dropped_older = member_of(object, "hasDroppedOlder") == true};
-  if (const Json& seconds = member_of(object, "refreshInterval"); seconds.is_number_integer() && seconds > 0) {
-    feed.interval = Seconds(seconds);
+  if (const Json& seconds = member_of(object, "refreshInterval"); seconds.is_number() && seconds.get<double>() >= 1) {
+    feed.interval = Seconds(static_cast<int>(std::min<double>(seconds.get<double>(), INT32_MAX)));
   }
   if (!member_of(object, "articles").is_null()) feed.articles = TRY(read_articles(object.at("articles")));
   return feed;

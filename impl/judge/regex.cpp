@@ -21,6 +21,8 @@ constexpr std::size_t max_backtracked_bytes = 2048;
 // that would satisfy the test, leaves a set that no match can do without. Further rounds find further such sets.
 AllOf required_literals(const RE2& regex) {
   constexpr int min_literal_bytes = 2, max_rounds = 4;
+  constexpr std::size_t longest_analysed = 8 << 10;  // the time grows with the square of the number of literals
+  if (regex.pattern().size() > longest_analysed) return {};
   re2::FilteredRE2 filter(min_literal_bytes);
   int id = 0;
   if (filter.Add(regex.pattern(), regex.options(), &id) != RE2::NoError) return {};

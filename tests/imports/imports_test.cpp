@@ -38,6 +38,16 @@ TEST(Opml, RefusesWhatIsCutForeignOrTooDeep) {
   }
 }
 
+TEST(Opml, NamesNoFeedAfterAnAddressHoweverBroken) {
+  const auto tree = read_opml("<opml><body><outline text='HTTP://a b\\KEY' xmlUrl='u'/></body></opml>");
+  EXPECT_EQ(paths_and_urls(tree.value()), (Fields{{"", "u"}}));
+}
+
+TEST(QbittorrentTree, ReadsAnIntervalHoweverTheNumberIsWritten) {
+  EXPECT_EQ(read_feed(R"({"refreshInterval": 600.0})"_json).value().interval, 600s);
+  EXPECT_EQ(read_feed(R"({"refreshInterval": 18446744073709551615})"_json).value().interval, Seconds(INT32_MAX));
+}
+
 TEST(Folders, OneWhosePathIsTooLongIsRefusedBeforeItsMembersRepeatIt) {
   for (const std::size_t length : {1000, 1025}) {
     const std::string name(length, 'a');

@@ -85,5 +85,13 @@ TEST(Regex, GivesTheIndexEachLiteralThatAMatchNeeds) {
   EXPECT_EQ(literals, (AllOf{{"1080p"}, {"moorland", "quillhaven"}}));
 }
 
+TEST(Regex, AVeryLongOneIsTriedOnEveryTitleInsteadOfBeingAnalysed) {
+  std::string text = "moor";
+  for (int number = 0; number < 2000; ++number) text += fmt::format("|show{}", number);
+  const auto rule = CompiledRule::compile({.use_regex = true, .must_contain = text, .feeds = {"feed"}}).value();
+  EXPECT_EQ(rule->must_contain().literals(), std::vector<AllOf>(1));
+  EXPECT_EQ(RuleBook({rule}).for_feed("feed").candidates("Moor").size(), 1);
+}
+
 }  // namespace
 }  // namespace weir::judge

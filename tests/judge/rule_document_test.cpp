@@ -34,6 +34,12 @@ TEST(JsonText, MayNest32LevelsWhateverItsStringsHold) {
   EXPECT_EQ(parse_json(nested(33), "it").error().message, "it nests deeper than 32 levels");
 }
 
+TEST(JsonText, AFaultIsLocatedButNotQuoted) {
+  EXPECT_EQ(parse_json("{\n \"é\": 1,}", "it").error().message, "it is not JSON: see line 2, column 9");
+  EXPECT_EQ(parse_json("", "it").error().message, "it is not JSON: see line 1, column 1");
+  EXPECT_EQ(parse_json("[1e999]", "it").error().message, "it holds a number that is too large");
+}
+
 // In quadratic time, this would not end within the hour.
 TEST(JsonText, MayListAMillionObjects) {
   EXPECT_EQ(parse_json('[' + join(Strings(1'000'000, "{}"), ",") + ']', "it").value().size(), 1'000'000);
