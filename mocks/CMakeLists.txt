@@ -1,5 +1,6 @@
 find_package(Boost 1.81 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(CURL 7.85 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
@@ -14,7 +15,7 @@ add_library(weir_mocks STATIC ${sources})
 target_include_directories(weir_mocks PUBLIC ..)
 target_compile_definitions(weir_mocks PRIVATE WEIR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weir_mocks PUBLIC fmt::fmt Threads::Threads
-  PRIVATE Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
+  PRIVATE Boost::headers CLI11::CLI11 CURL::libcurl nlohmann_json::nlohmann_json OpenSSL::Crypto ZLIB::ZLIB)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
 add_executable(weir-mocks ${commands})

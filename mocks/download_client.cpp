@@ -8,7 +8,6 @@
 #include <set>
 #include <utility>
 
-#include "mocks/base64.hpp"
 #include "mocks/torrent.hpp"
 
 namespace mocks {

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 
+#include "mocks/dates.hpp"
+#include "mocks/encodings.hpp"
 #include "mocks/tcp.hpp"
-#include "mocks/text.hpp"
 
 namespace mocks {
 
@@ -28,13 +30,11 @@ struct Request {
 // Holds replies back until it is opened. Copies share one state.
 class Gate {
  public:
-  Gate();
-  void open() const;
-  bool is_open() const;
+  void open() const { *open_ = true; }
+  bool is_open() const { return *open_; }
 
  private:
-  struct State;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<std::atomic<bool>> open_ = std::make_shared<std::atomic<bool>>(false);
 };
 
 // An answer, and what goes wrong while it is sent.

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "mocks/base64.hpp"
+#include "mocks/encodings.hpp"
 
 namespace mocks {
 namespace {

@@ -1,4 +1,3 @@
-#include <atomic>
 #include <stdexcept>
 
 #include "mocks/http.hpp"
@@ -34,14 +33,6 @@ Fault parse_one_fault(const std::string& text) {
 }
 
 }  // namespace
-
-struct Gate::State {
-  std::atomic<bool> open = false;
-};
-
-Gate::Gate() : state_(std::make_shared<State>()) {}
-void Gate::open() const { state_->open = true; }
-bool Gate::is_open() const { return state_->open; }
 
 Reply typed(const std::string& content_type, std::string body, int status) {
   return {.status = status, .headers = {{"Content-Type", content_type}}, .body = std::move(body)};

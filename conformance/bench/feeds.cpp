@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,10 +26,7 @@ class FeedRun {
     if (c.has("setting:fetch.host_quiet_ms")) c.configure(Json::object().with("fetch.host_quiet_ms", nullptr));
     if (c.has("setting:rss.max_articles")) c.configure({{"rss.max_articles", load.articles}});
     api_ = unrecorded_api(c);
-    rlimit files{};
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
+    allow_most_open_files();
     tracker_.observe([traffic = &traffic_](const mocks::Request& request, mocks::Reply&) {
       if (!request.path.starts_with("/load/")) return;
       traffic->last_request = request.at;

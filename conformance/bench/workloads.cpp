@@ -44,9 +44,6 @@ double cpu_ms_of(int pid) {
   return static_cast<double>(used.tv_sec) * 1e3 + static_cast<double>(used.tv_nsec) / 1e6;
 }
 
-double resident_mib_of(int pid) {
-  const std::string status = mocks::read_file(fmt::format("/proc/{}/status", pid));
-  return std::stod(mocks::regex_find(status, R"(VmRSS:\s*(\d+))").at(1)) / 1024;
-}
+double resident_mib_of(int pid) { return static_cast<double>(kilobytes_of(pid, "VmRSS")) / 1024; }
 
 }  // namespace conform

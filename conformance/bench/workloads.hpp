@@ -1,6 +1,7 @@
 #pragma once
 
 #include "conformance/harness/case.hpp"
+#include "conformance/harness/process.hpp"
 #include "mocks/workload.hpp"
 
 namespace conform {

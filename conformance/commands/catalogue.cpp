@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "conformance/commands/replay.hpp"
 #include "conformance/commands/selection.hpp"
 #include "conformance/harness/data.hpp"
-#include "conformance/harness/reports.hpp"
 
 namespace conform {
 namespace {
-
-// The requirement that run --feeds checks, with cases that exist only then.
-constexpr const char* replayed = "QB-REPLAY-1";
 
 int list_cases(const mocks::Arguments& arguments) {
   const Spec spec = Spec::load(data_path("spec"));
@@ -30,7 +27,7 @@ int list_cases(const mocks::Arguments& arguments) {
 
 // The cases of each requirement. What is wrong with a case goes into `problems`.
 std::map<std::string, Strings> cases_by_requirement(const Spec& spec, Strings& problems) {
-  std::map<std::string, Strings> cases{{replayed, {"run --feeds"}}};
+  std::map<std::string, Strings> cases{{replayed_requirement, {"run --feeds"}}};
   std::set<std::string> seen;
   for (const CaseInfo& info : all_cases()) {
     if (!seen.insert(info.id).second) problems.push_back("two cases are named " + info.id);
@@ -72,21 +69,6 @@ int show_coverage(const mocks::Arguments& arguments) {
   return problems.empty() ? 0 : 1;
 }
 
-int compare_reports(const mocks::Arguments& arguments) {
-  std::vector<Report> reports;
-  for (const std::string& file : arguments.all("results")) {
-    const std::string text = mocks::read_file(file);
-    try {
-      reports.push_back(Report::from_json(Json::parse(text)));
-    } catch (const std::runtime_error& error) {
-      throw std::runtime_error(file + " is not a result of run --json\n" + printable(error.what()));
-    }
-  }
-  if (reports.empty()) throw std::runtime_error("give one or more files that run --json wrote");
-  fmt::print("{}", markdown_table(reports, arguments.has("--all")));
-  return 0;
-}
-
 const mocks::Subcommand list_command({
     .name = "list",
     .help = "List the cases, with their requirements and what they need",
@@ -101,15 +83,6 @@ const mocks::Subcommand coverage_command({
     .help = "Count the requirements that have a case. Exits with 1 on an unknown id or a MUST with no case",
     .options = {{"--all", "", "Name the cases of every requirement"}},
     .run = show_coverage,
-});
-
-const mocks::Subcommand compare_command({
-    .name = "compare",
-    .help = "Print several targets' results side by side, as Markdown",
-    .options = {{"results", "FILE...", "Files that run --json wrote"},
-                {"--all", "", "Also give a row to cases that pass everywhere"}},
-    .examples = "  weir-conform compare weir.json qbittorrent.json",
-    .run = compare_reports,
 });
 
 }  // namespace

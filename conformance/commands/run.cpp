@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "conformance/commands/replay.hpp"
 #include "conformance/commands/selection.hpp"
 #include "conformance/harness/data.hpp"
 #include "conformance/harness/reports.hpp"

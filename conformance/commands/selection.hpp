@@ -16,7 +16,4 @@ RunOptions started_target_options(const std::string& name_or_file, const mocks::
 std::vector<Job> select_jobs(const std::vector<CaseInfo>& cases, const Spec& spec,
                              const std::set<std::string>& profiles, const Strings& only);
 
-// One case for each feed of a folder of recordings.
-std::vector<CaseInfo> replay_cases(const std::string& folder);
-
 }  // namespace conform

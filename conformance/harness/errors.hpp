@@ -2,8 +2,10 @@
 
 #include <stdexcept>
 
+#include "mocks/dates.hpp"
+#include "mocks/encodings.hpp"
+#include "mocks/files.hpp"
 #include "mocks/json.hpp"
-#include "mocks/text.hpp"
 
 namespace conform {
 

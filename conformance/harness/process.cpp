@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -87,6 +88,19 @@ std::optional<int> Process::status() {
 std::optional<int> Process::wait(std::chrono::milliseconds patience) {
   wait_for([&] { return status().has_value(); }, patience, std::chrono::microseconds(500));
   return status_;
+}
+
+std::int64_t kilobytes_of(int pid, const std::string& name) {
+  const std::string status = mocks::read_file(fmt::format("/proc/{}/status", pid));
+  return std::stoll(mocks::regex_find(status, name + R"(:\s*(\d+))").at(1));
+}
+
+std::size_t allow_most_open_files() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+  return files.rlim_max;
 }
 
 void enter_private_network() {

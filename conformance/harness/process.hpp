@@ -41,6 +41,10 @@ class Process {
   std::optional<int> status_;
 };
 
+// A figure of a process's status in /proc, such as VmRSS.
+std::int64_t kilobytes_of(int pid, const std::string& name);
+// Lets this process open as many files as the system allows, and gives that number.
+std::size_t allow_most_open_files();
 // Moves this process, which must have one thread, into a network that holds only loopback. Throws SetupError.
 void enter_private_network();
 int free_port(const std::string& host);

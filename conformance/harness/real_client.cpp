@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "conformance/harness/target.hpp"
-#include "mocks/base64.hpp"
 
 namespace conform {
 namespace {
@@ -28,29 +27,9 @@ OutputMode=log
 Strings prepare_client(const std::string& type, const std::string& folder, const std::string& port) {
   const std::string user = mocks::DownloadClient::username, password = mocks::DownloadClient::password;
   if (type == "transmission") {
-    return {"transmission-daemon",
-            "-f",
-            "-g",
-            folder,
-            "-w",
-            folder + "/downloads",
-            "-r",
-            "127.0.0.1",
-            "-p",
-            port,
-            "-t",
-            "-u",
-            user,
-            "-v",
-            password,
-            "-M",
-            "-O",
-            "-Y",
-            "--no-utp",
-            "-i",
-            "127.0.0.1",
-            "-I",
-            "::1"};
+    Strings command = mocks::split("transmission-daemon -f -t -M -O -Y --no-utp -r 127.0.0.1 -i 127.0.0.1 -I ::1", ' ');
+    command.insert(command.end(), {"-g", folder, "-w", folder + "/downloads", "-p", port, "-u", user, "-v", password});
+    return command;
   }
   if (type == "nzbget") {
     mocks::write_file(folder + "/nzbget.conf", fmt::format(nzbget_settings, folder, port, user, password));

@@ -14,6 +14,8 @@ class RealClient {
   RealClient(const std::string& type, const std::string& folder, const Strings& more_arguments = {});
 
   std::string url() const { return api_.base_url; }
+  // Signed in.
+  const Client& api() const { return api_; }
   // What it lists. For NZBGet that includes the history, less what it threw out as a duplicate or as unreadable.
   std::vector<mocks::Download> downloads() const;
   // As a user who removes one download, and all trace of it.

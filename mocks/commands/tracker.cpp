@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "mocks/command_line.hpp"
+#include "mocks/files.hpp"
 #include "mocks/workload.hpp"
 
 namespace mocks {

@@ -3,8 +3,6 @@
 namespace conform {
 namespace {
 
-using namespace std::chrono_literals;
-
 // A rule with these fields on an empty feed.
 struct Watched {
   Watched(Case& c, const Json& fields) : native(c), feed(native.add_feed()), rule(native.watch(feed, fields)) {}

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "conformance/cases/newznab/hydra.hpp"
-#include "conformance/harness/process.hpp"
+#include "conformance/harness/real_client.hpp"
 #include "mocks/torrent.hpp"
 
 // The requests of Sonarr, Radarr and Prowlarr are replayed. NZBGet and qBittorrent are really run.
@@ -67,61 +67,35 @@ CASE("newznab/clients/prowlarr", "NN-CLIENT-PROWLARR", "own-server") {
   expect_grabbable(hydra, hydra.search("show", {{"extended", "1"}, {"cat", "5000"}}), "Show S02E05 1080p");
 }
 
-// Runs a download client in the case's folder until `look` shows `text`.
-void run_client_until(Case& c, const Strings& command, const std::function<Response()>& look, const std::string& text) {
-  const Variables environment{{"PATH", std::getenv("PATH")}, {"HOME", c.scratch()}};
-  Process client({command, environment, c.scratch(), c.scratch() + "/client.log"});
-  c.until(command[0] + " to show " + text, [&] {
-    if (client.status() == 127) throw Unsupported(command[0]);
-    try {
-      return mocks::contains(look().body, text);
-    } catch (const std::runtime_error&) {
-      return false;  // it does not listen yet
-    }
-  });
-}
-
 CASE("newznab/clients/nzbget", "NN-CLIENT-NZBGET", "private-network") {
   Hydra hydra(c);
   auto& indexer = hydra.add("a");
   indexer.add({"Show.S01E01", mocks::unix_now() - 60});
   hydra.search("show").items();
-  std::string settings = "MainDir=" + c.scratch() + "/nzbget\n";
-  for (const char* key : {"DestDir", "NzbDir", "QueueDir", "TempDir", "LogFile", "LockFile"}) {
-    settings += fmt::format("{0}=${{MainDir}}/{0}\n", key);
+  const std::string feed = hydra.client().base_url + "/api?t=search&apikey=" + hydra.key();
+  Strings options;
+  for (const std::string& option : Strings{"Name=weir", "URL=" + feed, "Interval=15", "Backlog=no", "PauseNzb=yes"}) {
+    options.insert(options.end(), {"-o", "Feed1." + option});
   }
-  settings += "ControlIP=127.0.0.1\nControlPort=6789\nControlPassword=\nOutputMode=log\nFeed1.Name=weir\n";
-  settings += fmt::format("Feed1.URL={}/api?t=search&apikey={}\n", hydra.client().base_url, hydra.key());
-  mocks::write_file(c.scratch() + "/nzbget.conf",
-                    settings + "Feed1.Interval=15\nFeed1.Backlog=no\nFeed1.PauseNzb=yes\n");
-  const auto queue = [] { return Client{"http://127.0.0.1:6789"}.get("/jsonrpc/listgroups"); };
-  run_client_until(c, {"nzbget", "-c", c.scratch() + "/nzbget.conf", "-s"}, queue, R"("FileCount" : 1)");
+  const RealClient nzbget("nzbget", c.scratch() + "/nzbget", options);
+  c.until("NZBGet has read the NZB",
+          [&] { return nzbget.api().get("/jsonrpc/listgroups").json()["result"].at(0)["FileCount"] == 1; });
   EXPECT_IS(indexer.downloads().size(), 1);
 }
 
 CASE("newznab/clients/qbittorrent", "NN-CLIENT-QBITTORRENT", "private-network") {
   Hydra hydra(c);
-  auto& indexer = hydra.add("a", Json::object(), {{"torrents"}});
-  const auto listing = indexer.add({"Show.S01E01", listing_time});
+  const auto listing = hydra.add("a", Json::object(), {{"torrents"}}).add({"Show.S01E01", listing_time});
   hydra.search("show", {}, "/torznab/api").items();
   const std::string feed = hydra.client().base_url + "/torznab/api?t=search&apikey=" + hydra.key();
-  const std::string folder = c.scratch() + "/qBittorrent/config/";
-  mocks::write_file(folder + "qBittorrent.conf",
-                    "[LegalNotice]\nAccepted=true\n[Preferences]\nWebUI\\Port=8080\nWebUI\\LocalHostAuth=false\n"
-                    "[RSS]\nSession\\EnableProcessing=true\nAutoDownloader\\EnableProcessing=true\n");
-  const Client api{"http://127.0.0.1:8080"};
-  bool subscribed = false;
-  const auto torrents = [&] {
-    if (!subscribed) {
-      const Json rule{
-          {"enabled", true}, {"mustContain", "show"}, {"affectedFeeds", Strings{feed}}, {"addPaused", true}};
-      subscribed = api.form("/api/v2/rss/setRule", {{"ruleName", "show"}, {"ruleDef", rule.dump()}}).ok() &&
-                   api.form("/api/v2/rss/addFeed", {{"url", feed}, {"path", "weir"}}).ok();
-    }
-    return api.get("/api/v2/torrents/info");
-  };
-  run_client_until(c, {"qbittorrent-nox", "--profile=" + c.scratch()}, torrents,
-                   mocks::make_torrent(listing.title, listing.id).info_hash);
+  const RealClient qbittorrent("qbittorrent", c.scratch() + "/qbittorrent");
+  const Client& api = qbittorrent.api();
+  const Json rule{{"enabled", true}, {"mustContain", "show"}, {"affectedFeeds", Strings{feed}}, {"addPaused", true}};
+  api.form("/api/v2/rss/setRule", {{"ruleName", "show"}, {"ruleDef", rule.dump()}}).required();
+  api.form("/api/v2/rss/addFeed", {{"url", feed}, {"path", "weir"}}).required();
+  c.until_is(
+      "qBittorrent's torrents", [&] { return api.get("/api/v2/torrents/info").json().pluck("hash"); },
+      Strings{mocks::make_torrent(listing.title, listing.id).info_hash});
 }
 
 }  // namespace

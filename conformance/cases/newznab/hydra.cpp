@@ -42,12 +42,7 @@ Strings Entry::values(const std::string& attribute) const {
   return found;
 }
 
-std::int64_t Entry::unix_date() const {
-  std::tm time{};
-  if (strptime(date.c_str(), "%a, %d %b %Y %T %z", &time) == nullptr) throw std::runtime_error("not a date: " + date);
-  const auto east = time.tm_gmtoff;
-  return timegm(&time) - east;
-}
+std::int64_t Entry::unix_date() const { return mocks::parse_time(date, "%a, %d %b %Y %T %z"); }
 
 Answer::Answer(Response response) : Response(std::move(response)) {
   if (!mocks::trim(body).starts_with('<')) return;

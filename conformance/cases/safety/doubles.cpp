@@ -26,7 +26,7 @@ struct OneTaken {
   Release release;
 };
 
-// Reported case 35-link-rotates.
+// The corpus's reported case 35-link-rotates.
 CASE("safety/once/a-known-guid-with-a-new-link", "SAFE-ONCE-1", "own-server") {
   OneTaken one(c);
   one.qb.restart();
@@ -76,7 +76,7 @@ std::string base32_of_hex(const std::string& hash) {
   return text;
 }
 
-// Reported case 36-same-hash-two-feeds.
+// The corpus's reported case 36-same-hash-two-feeds.
 CASE("safety/once/one-hash-in-two-spellings-on-two-feeds", "SAFE-ONCE-3") {
   OneTaken one(c, [](Release& release) { release = release.as_magnet(); });
   const Feed second = one.qb.add_feed();

@@ -24,10 +24,7 @@ std::unique_ptr<mocks::Socket> connect_and_send(Case& c, const std::string& byte
 
 Connections idle_connections(Case& c, std::size_t count) {
   c.anonymous();  // the server starts with the limit that it would have had
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::max<rlim_t>(files.rlim_cur, count + 200);
-  if (setrlimit(RLIMIT_NOFILE, &files) != 0) throw Unsupported(fmt::format("{} open files", files.rlim_cur));
+  if (allow_most_open_files() < count + 200) throw Unsupported(fmt::format("{} open files", count + 200));
   Connections connections;
   while (connections.size() < count) connections.push_back(connect_and_send(c, ""));
   return connections;
@@ -122,11 +119,7 @@ CASE("safety/limit/an-endless-trickle-is-cut-off", "SAFE-LIMIT-5", "own-server n
   c.until("the fetch is cut off", [&] { return native.state(endless)["last_error"].includes("timed out"); });
 }
 
-std::int64_t kilobytes(Case& c, const std::string& name) {
-  return std::stoll(
-      mocks::regex_find(mocks::read_file(fmt::format("/proc/{}/status", c.server().pid())), name + R"(:\s*(\d+))")
-          .at(1));
-}
+std::int64_t kilobytes(Case& c, const std::string& name) { return kilobytes_of(c.server().pid(), name); }
 
 // On address space, which is the strictest kind. A sanitizer reserves terabytes of that, and so runs without the cap.
 void cap_memory(Case& c) {
@@ -161,8 +154,7 @@ void expect_bad_documents_to_fail(Native& native) {
   native.expect_delivered(feed, {});
 }
 
-// With long-runs it also times /healthz and waits out the real time limits: Asio's timers can stall under a faster
-// clock.
+// With long-runs it also times /healthz, and waits out the real time limits: Asio can stall under a faster clock.
 CASE("safety/limit/everything-at-once-under-a-memory-cap", "SAFE-LIMIT-4 SAFE-LIMIT-5",
      "own-server native-api limits") {
   cap_memory(c);

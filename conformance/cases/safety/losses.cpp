@@ -55,7 +55,7 @@ CASE("safety/loss/a-failed-link-is-tried-again", "SAFE-LOSS-4") {
   qb.expect_delivered(feed, episode_titles(1, 4));
 }
 
-// Reported case 38-failure-keeps-episode-open.
+// The corpus's reported case 38-failure-keeps-episode-open.
 CASE("safety/loss/a-failed-episode-stays-open-after-it-leaves-the-feed", "SAFE-LOSS-4 SAFE-LOSS-5") {
   Qbit qb(c);
   const Feed feed = qb.add_feed();
@@ -119,7 +119,7 @@ CASE("safety/loss/two-feeds-may-share-a-guid", "SAFE-LOSS-7") {
   }
 }
 
-// Reported case 37-feed-longer-than-store.
+// The corpus's reported case 37-feed-longer-than-store.
 CASE("safety/loss/articles-beyond-the-limit-are-judged-once", "SAFE-LOSS-8 SAFE-ONCE-1", "own-server") {
   c.configure({{"rss.max_articles", 5}});
   Qbit qb(c);
@@ -178,7 +178,7 @@ CASE("safety/loss/a-save-without-tags-keeps-them", "SAFE-LOSS-12") {
   EXPECT_HAS(qb.rule(c.name("rule")), {{"mustContain", "edited"}, {"torrentParams", {{"tags", tags}}}});
 }
 
-// Reported case 29-redirect-to-magnet.
+// The corpus's reported case 29-redirect-to-magnet.
 CASE("safety/loss/a-link-may-redirect-to-a-magnet", "SAFE-LOSS-13") {
   Qbit qb(c);
   const Feed feed = qb.add_feed();
@@ -195,7 +195,7 @@ CASE("safety/loss/a-link-may-redirect-to-a-magnet", "SAFE-LOSS-13") {
   EXPECT_IS(qb.tracker.count(release.path), 1);
 }
 
-// Reported case 34-stale-validators.
+// The corpus's reported case 34-stale-validators.
 CASE("safety/loss/new-items-count-under-old-validators", "SAFE-LOSS-14") {
   Qbit qb(c);
   const Feed feed = qb.new_feed();

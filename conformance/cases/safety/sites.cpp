@@ -3,7 +3,7 @@
 namespace conform {
 namespace {
 
-// Reported case 31-cookie-for-download-host.
+// The corpus's reported case 31-cookie-for-download-host.
 CASE("safety/site/each-host-gets-only-its-own-cookie", "SAFE-SITE-1") {
   Qbit qb(c);
   auto &files = c.mock<mocks::Tracker>("files"), &other = c.mock<mocks::Tracker>("other");
@@ -75,7 +75,7 @@ CASE("safety/site/a-sign-in-page-does-not-use-the-article-up", "SAFE-SITE-3") {
   qb.expect_delivered(feed, {release.title});
 }
 
-// Reported case 32-login-page-as-torrent.
+// The corpus's reported case 32-login-page-as-torrent.
 CASE("safety/site/a-sign-in-page-never-reaches-the-client", "SAFE-SITE-3", "outbox") {
   Seedbox box(c, "transmission-4.0.6");
   mocks::Tracker& tracker = box.server.tracker;
@@ -102,7 +102,7 @@ mocks::Request refuse_then_refresh_all(Qbit& qb, std::vector<Feed>& feeds, const
   return refused;
 }
 
-// Reported case 33-429-holds-the-host, in two halves so that nobody waits two minutes.
+// The corpus's reported case 33-429-holds-the-host, in two halves so that nobody waits two minutes.
 CASE("safety/site/a-429-holds-that-host-only", "SAFE-SITE-4", "own-server") {
   Qbit qb(c), elsewhere(c, &c.mock<mocks::Tracker>("other"));
   std::vector<Feed> feeds;

@@ -90,6 +90,21 @@ CASE("safety/subscriptions/a-watch-folder-gets-the-password", "SAFE-SUB-PASSWORD
   EXPECT_HAS(downloads(c).at(0), R"(<head><meta type="password">a&lt;b&amp;c/d</meta></head><file )");
 }
 
+CASE("safety/subscriptions/a-download-stays-in-its-folder", "SAFE-SUB-NAME") {
+  auto& podcast = c.mock<Podcast>();
+  podcast.list({{.title = "../../Title", .path = "/media/Title.mp3"},
+                {.title = "Address", .path = "/media/..%2F..%2FAddress.mp3"},
+                {.title = ".Header\nline", .path = "/media/Header.mp3"}});
+  podcast.spoil("/media/Header.mp3", [](mocks::Reply& reply) {
+    reply.headers.emplace_back("Content-Disposition", R"(attachment; filename="../.Header.mp3")");
+  });
+  Subscription(c, source(podcast), taking({{"category_id", make_category(c, "talks")}})).poll();
+  expect_downloads(c, {"Address", "Header", "Title"}, c.folder("talks"));
+  for (const std::string& file : mocks::files_below(c.folder("talks"))) {
+    EXPECT_IS(mocks::regex_replace(file, R"(/[^./\n][^/\n]*$)", ""), c.folder("talks"));
+  }
+}
+
 CASE("safety/subscriptions/a-download-resumes", "SAFE-SUB-RESUME", "outbox") {
   const std::string first = mocks::join(numbered("a", 40000), ""), second = mocks::join(numbered("b", 40000), "");
   struct Row {
@@ -184,6 +199,7 @@ CASE("safety/subscriptions/mcp-sees-no-password-of-a-link", "SAFE-SUB-EXPORT") {
   const Subscription subscription(c, script(c, "list.sh", "echo '" + link + "'"));
   subscription.poll();
   const Json shown = tool(c.api(), "list_subscription_items", {{"id", subscription.id}})["items"].at(0);
+  EXPECT_HAS(shown["url"], "/a.mp3");
   for (const char* secret : {"pass-phrase", "t0k3n-of-the-link"}) EXPECT_LACKS(shown.dump(), secret);
 }
 

@@ -19,6 +19,7 @@ CASE("subscriptions/documents/replace-list-delete", "SUB-DOC-2") {
   const Subscription later(c, feed, {{"name", c.name("b")}, {"interval_seconds", 900}});
   const Subscription earlier(c, feed, {{"name", c.name("a")}});
   const std::string list = c.api().get(subscriptions_api).body;
+  EXPECT_HAS(list, later.id);
   EXPECT_LT(list.find(earlier.id), list.find(later.id));
   const Json tidied = c.api()
                           .put(later.path(), document(c, feed, R"({"source_categories": [" 5040", "5040", "2000"],

@@ -85,6 +85,7 @@ CASE("subscriptions/indexers/the-key-is-hidden", "SUB-INDEXER-6") {
   EXPECT_IS(subscription.change({{"interval_seconds", 900}}).json()["has_secret"], true);
   subscription.poll();
   EXPECT_IS(last_query(indexer)["apikey"], indexer.key());
+  EXPECT_IS(subscription.item("Show")["state"], "pending");
   EXPECT_LACKS(subscription.item("Show").dump(), indexer.key());
   indexer.spoil_searches(mocks::newznab_error(100, "No such key: " + indexer.key()));
   subscription.poll();

@@ -1,5 +1,3 @@
-#include "mocks/base64.hpp"
-
 #include "conformance/cases/subscriptions/subscriber.hpp"
 
 namespace conform::subscriptions {

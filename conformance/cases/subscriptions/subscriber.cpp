@@ -193,13 +193,7 @@ Json tool(const Client& client, const std::string& name, const Json& arguments) 
   return output;
 }
 
-std::int64_t unix_time(const Json& rfc3339) {
-  std::tm time{};
-  if (strptime(rfc3339.str().c_str(), "%Y-%m-%dT%T", &time) == nullptr) {
-    throw std::runtime_error("not a time: " + rfc3339.dump());
-  }
-  return timegm(&time);
-}
+std::int64_t unix_time(const Json& rfc3339) { return mocks::parse_time(rfc3339.str(), "%Y-%m-%dT%T"); }
 
 Strings numbered(const std::string& prefix, int count) {
   Strings names;

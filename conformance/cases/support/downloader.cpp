@@ -1,7 +1,6 @@
 #include "conformance/cases/support/downloader.hpp"
 
 #include <algorithm>
-#include <ctime>
 
 namespace conform {
 namespace {
@@ -188,13 +187,7 @@ bool is_paused(const Delivery& delivery) {
 }
 
 std::int64_t unix_time_of(const Json& date) {
-  for (const char* format : {"%a, %d %b %Y %T %z", "%d %b %Y %T %z"}) {
-    std::tm parts{};
-    if (strptime(date.str().c_str(), format, &parts) == nullptr) continue;
-    const long offset = parts.tm_gmtoff;
-    return timegm(&parts) - offset;
-  }
-  throw std::runtime_error("expected: an RFC 2822 date\nactual:   " + date.dump());
+  return mocks::parse_time(date.str(), date.includes(",") ? "%a, %d %b %Y %T %z" : "%d %b %Y %T %z");
 }
 
 }  // namespace conform
