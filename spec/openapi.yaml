@@ -198,6 +198,17 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {info_hash: *text,
           already: *flag}}}}}
         default: *error
+  /api/rss/articles:
+    get:
+      summary: Look through the articles of many feeds, newest first
+      tags: [Feeds]
+      parameters: [{name: feeds, in: query, schema: *text}, {name: q, in: query, schema: *text},
+        {name: named, in: query, schema: *text}, {name: unread, in: query, schema: *flag},
+        {name: limit, in: query, schema: *integer}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {total: *integer,
+          items: {type: array, items: {$ref: "#/components/schemas/Article"}}}}}}}
+        default: *error
   /api/rss/refresh:
     post:
       summary: Fetch every feed in the background
@@ -267,6 +278,7 @@ paths:
     post:
       summary: What a draft would have taken, beside the other rules
       tags: [Rules]
+      parameters: [{name: only, in: query, schema: {const: on_save}}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Rule"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {articles: *integer,
@@ -329,7 +341,8 @@ paths:
     get:
       summary: What waits for a person, oldest first
       tags: [Delivery]
-      parameters: [{name: limit, in: query, schema: *integer}, {name: offset, in: query, schema: *integer}]
+      parameters: [{name: limit, in: query, schema: *integer}, {name: offset, in: query, schema: *integer},
+        {name: rule, in: query, schema: *text}, {name: ids, in: query, schema: *text}]
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Grabs"}}}}
         default: *error
@@ -369,7 +382,8 @@ paths:
     get:
       summary: What is on its way to a client, oldest first
       tags: [Delivery]
-      parameters: [{name: limit, in: query, schema: *integer}, {name: offset, in: query, schema: *integer}]
+      parameters: [{name: limit, in: query, schema: *integer}, {name: offset, in: query, schema: *integer},
+        {name: rule, in: query, schema: *text}, {name: ids, in: query, schema: *text}]
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Grabs"}}}}
         default: *error
@@ -787,6 +801,9 @@ components:
     Article:
       type: object
       properties:
+        id: {type: string, description: "With feed and feed_id, only in /api/rss/articles"}
+        feed: *text
+        feed_id: *integer
         guid: *text
         title: *text
         torrent_url: *text

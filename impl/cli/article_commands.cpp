@@ -1,38 +1,34 @@
+#include "base/url.hpp"
 #include "cli/lookups.hpp"
 
 namespace weir::cli {
 namespace {
 
-// Newest first.
-Result<Json> articles_of(Call& call, const Json& feeds) {
-  Json all = Json::array();
-  for (const Json& feed : feeds) {
-    for (Json& article : TRY(call.get(feed_route(feed, call.has("--unread") ? "/articles?unread=1" : "/articles")))) {
-      all.push_back(with_article_id(std::move(article), feed));
-    }
+// A page of the articles in these feeds, or with none named in all.
+Result<Json> search_articles(Call& call, const Strings& feeds, Fields query) {
+  Strings ids;
+  if (!feeds.empty()) {
+    for (const Json& feed : TRY(find_feeds(call, feeds))) ids.push_back(text_at(feed, "id"));
   }
-  auto& list = all.get_ref<Json::array_t&>();
-  std::stable_sort(list.begin(), list.end(), [](const Json& a, const Json& b) { return b.at("date") < a.at("date"); });
-  return all;
+  query.emplace_back("feeds", join(ids, ","));
+  return call.get("/api/rss/articles?" + encode_query(query));
 }
 
 Result<> list_articles(Call& call) {
-  const Json feeds = TRY(find_feeds(call, call.list("FEED")));
-  Json articles = TRY(articles_of(call, feeds));
-  std::erase_if(articles.get_ref<Json::array_t&>(), [&](const Json& article) {
-    return fold_case(text_at(article, "title")).find(fold_case(call.text("--grep"))) == std::string::npos;
-  });
-  const auto hidden = TRY(keep_first(call, articles));
-  TRY(call.table(articles, articles, article_columns(feeds.size() > 1), "No articles."));
-  if (hidden > 0) call.say(fmt::format("{} more; --limit 0 shows all", hidden), Style::dim);
+  const auto limit = TRY(shown_at_most(call));
+  const Fields query{{"q", call.text("--grep")}, {"unread", call.text("--unread")}, {"limit", std::to_string(limit)}};
+  const Json page = TRY(search_articles(call, call.list("FEED"), query));
+  const Json& articles = page.at("items");
+  TRY(call.table(articles, articles, article_columns(call.list("FEED").size() != 1), "No articles."));
+  say_how_many_more(call, number_at(page, "total"), articles);
   return {};
 }
 
 Result<Json> find_articles(Call& call) {
-  const Json all = TRY(articles_of(call, TRY(find_feeds(call, call.list("--feed")))));
   Json found = Json::array();
   for (const auto& wanted : call.list("ARTICLE")) {
-    found.push_back(TRY(call.pick(all, wanted, "article", {"id", "guid", "title"})));
+    const Json page = TRY(search_articles(call, call.list("--feed"), {{"named", wanted}}));
+    found.push_back(TRY(call.pick(page.at("items"), wanted, "article", {"id", "guid", "title"})));
   }
   return found;
 }

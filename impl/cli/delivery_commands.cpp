@@ -1,14 +1,22 @@
+#include "base/url.hpp"
 #include "cli/lookups.hpp"
 
 namespace weir::cli {
 namespace {
 
-// The grabs in review or in the outbox that ID and --rule leave.
+// A page of the grabs in review or in the outbox that ID and --rule leave.
+Result<Json> page_of_grabs(Call& call, const char* place, std::int64_t limit) {
+  constexpr std::size_t most_ids = 1000;  // that fit in an address
+  Fields query{{"limit", std::to_string(limit)}};
+  if (call.has("--rule")) query.emplace_back("rule", call.text("--rule"));
+  Strings ids = call.list("ID");
+  std::erase_if(ids, [](const std::string& id) { return !parse_number(id); });
+  if (ids.size() <= most_ids) query.emplace_back("ids", join(ids, ","));
+  return call.get(fmt::format("/api/v1/{}?{}", place, encode_query(query)));
+}
+
 Result<Json> chosen_grabs(Call& call, const char* place) {
-  Json all = TRY(call.get(fmt::format("/api/v1/{}?limit={}", place, INT32_MAX))).at("items");
-  std::erase_if(all.get_ref<Json::array_t&>(), [&](const Json& grab) {
-    return call.has("--rule") && fold_case(text_at(grab, "rule")) != fold_case(call.text("--rule"));
-  });
+  Json all = TRY(page_of_grabs(call, place, INT32_MAX)).at("items");
   if (!call.has("ID")) return all;
   Json chosen = Json::array();
   for (const auto& id : call.list("ID")) chosen.push_back(TRY(call.pick(all, id, place, {"id"})));
@@ -28,11 +36,9 @@ Result<Json> confirmed_grabs(Call& call, const char* place, const char* verb) {
 }
 
 Result<> list_grabs(Call& call, const char* place, const Columns& columns, const char* if_empty) {
-  Json grabs = TRY(chosen_grabs(call, place));
-  const auto total = grabs.size();
-  const auto hidden = TRY(keep_first(call, grabs));
-  TRY(call.table({{"total", total}, {"items", grabs}}, grabs, columns, if_empty));
-  if (hidden > 0) call.say(fmt::format("{} more; --limit 0 shows all", hidden), Style::dim);
+  const Json page = TRY(page_of_grabs(call, place, TRY(shown_at_most(call))));
+  TRY(call.table(page, page.at("items"), columns, if_empty));
+  say_how_many_more(call, number_at(page, "total"), page.at("items"));
   return {};
 }
 

@@ -46,15 +46,15 @@ Result<Json> await_fetches(Call& call, Json feeds) {
     return std::ranges::count_if(
         feeds, [](const Json& feed) { return feed.value("loading", false) || !time_at(feed, "last_refresh"); });
   };
-  for (Millis waited{}, pause = 10ms; count_open() > 0 && waited < 1min; pause = std::min(pause * 2, 200ms)) {
-    std::this_thread::sleep_for(pause);
+  for (Millis waited{}, last_end{}; count_open() > 0 && waited - last_end < 1min; waited += pause_after(waited)) {
+    std::this_thread::sleep_for(pause_after(waited));
     const auto open_before = count_open();
     std::map<std::int64_t, Json> current;
     for (Json& feed : TRY(find_feeds(call, {}))) current[number_at(feed, "id")].swap(feed);
     std::erase_if(feeds.get_ref<Json::array_t&>(),
                   [&](const Json& feed) { return !current.contains(number_at(feed, "id")); });
     for (Json& feed : feeds) feed = current.at(number_at(feed, "id"));
-    waited = count_open() < open_before ? 0ms : waited + pause;
+    if (count_open() < open_before) last_end = waited;
   }
   if (feeds.empty()) return call.stop(Exit::not_found, "the feed was removed meanwhile");
   return feeds;

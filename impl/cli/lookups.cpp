@@ -1,6 +1,5 @@
 #include "cli/lookups.hpp"
 
-#include "base/crypto.hpp"
 #include "base/json_reader.hpp"
 #include "runtime/files.hpp"
 
@@ -37,13 +36,6 @@ Result<Json> json_file(Call& call) {
   return json;
 }
 
-Json with_article_id(Json article, const Json& feed) {
-  article["id"] = to_hex(sha256(text_at(feed, "id") + ':' + text_at(article, "guid"))).substr(0, 8);
-  article["feed"] = feed.at("path");
-  article["feed_id"] = feed.at("id");
-  return article;
-}
-
 Cell article_state(const Json& article) {
   const std::string outcome = text_at(article, "taken/outcome");
   if (outcome.empty()) return article.value("read", false) ? Cell{"read", Style::dim} : Cell{"new"};
@@ -61,10 +53,20 @@ Columns article_columns(bool with_feed) {
   return columns;
 }
 
-Result<std::int64_t> keep_first(Call& call, Json& list) {
+Result<std::int64_t> shown_at_most(Call& call) {
   const auto limit = TRY(call.number("--limit", call.has("--json") ? 0 : 50));
-  const auto extra = static_cast<std::int64_t>(list.size()) - limit;
-  if (limit <= 0 || extra <= 0) return 0;
+  return limit > 0 ? limit : INT32_MAX;
+}
+
+void say_how_many_more(const Call& call, std::int64_t total, const Json& shown) {
+  if (total > std::ssize(shown))
+    call.say(fmt::format("{} more; --limit 0 shows all", total - std::ssize(shown)), Style::dim);
+}
+
+Result<std::int64_t> keep_first(Call& call, Json& list) {
+  const auto limit = TRY(shown_at_most(call));
+  const auto extra = std::ssize(list) - limit;
+  if (extra <= 0) return 0;
   list.erase(list.begin() + limit, list.end());
   return extra;
 }

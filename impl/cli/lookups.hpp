@@ -14,16 +14,21 @@ Result<Json> find_rule(Call& call, const std::string& wanted);
 Result<Json> find_category(Call& call, const std::string& wanted);
 Result<Json> find_indexer(Call& call, const std::string& wanted);
 
+// How long to sleep before asking the daemon again: briefly at first.
+inline Millis pause_after(Millis waited) { return std::clamp(waited / 2, 5ms, 200ms); }
+
 // The object in the file that FILE names.
 Result<Json> json_file(Call& call);
 
-// Adds feed, feed_id, and an id that is short enough to type and, unlike a guid, holds no passkey.
-Json with_article_id(Json article, const Json& feed);
 Cell article_state(const Json& article);
 Columns article_columns(bool with_feed);
 
 inline constexpr Option limit_option{"--limit", Value::number,
                                      "How many to show; 0 is all (default: 50, or all in JSON)"};
+// What --limit asks for, as a number that a route takes.
+Result<std::int64_t> shown_at_most(Call& call);
+// Says so if the list is longer than what was shown.
+void say_how_many_more(const Call& call, std::int64_t total, const Json& shown);
 // Cuts the list to --limit, and returns how many went.
 Result<std::int64_t> keep_first(Call& call, Json& list);
 

@@ -1,6 +1,7 @@
 #include "cli/rule_commands.hpp"
 #include "base/url.hpp"
 #include "cli/lookups.hpp"
+#include "polling/articles.hpp"
 
 namespace weir::cli {
 namespace {
@@ -44,16 +45,21 @@ Result<> show_rule(Call& call) {
   return call.details(rule, fields);
 }
 
+// How many articles saving the rule would take.
+Result<std::int64_t> count_taken(Call& call, const Json& rule) {
+  return std::ssize(TRY(call.send("POST", "/api/v1/replay?only=on_save", rule)).at("on_save"));
+}
+
 // For up to three seconds, so that the next command sees what the rule did.
 Result<> await_first_attempts(Call& call, const Json& rule) {
   const auto is_untried = [&](const Json& grab) {
     return grab.at("rule") == rule.at("name") && grab.at("attempts") == 0 && grab.at("next_attempt") == 0;
   };
-  for (int turn = 0; turn < 30; ++turn) {
-    const bool is_judged = TRY(call.send("POST", "/api/v1/replay", rule)).at("on_save").empty();
+  for (Millis waited{}; waited < 3s; waited += pause_after(waited)) {
+    const bool is_judged = TRY(count_taken(call, rule)) == 0;
     const Json queued = TRY(call.get("/api/v1/outbox")).at("items");
     if (is_judged && std::none_of(queued.begin(), queued.end(), is_untried)) break;
-    std::this_thread::sleep_for(100ms);
+    std::this_thread::sleep_for(pause_after(waited));
   }
   return {};
 }
@@ -61,8 +67,7 @@ Result<> await_first_attempts(Call& call, const Json& rule) {
 Result<> save_rule(Call& call, const Json& stored, const char* verb) {
   constexpr std::int64_t most_unasked = 10;
   Json rule = TRY(edited_rule(call, stored));
-  const auto taken =
-      rule.value("enabled", true) ? std::ssize(TRY(call.send("POST", "/api/v1/replay", rule)).at("on_save")) : 0;
+  const auto taken = rule.value("enabled", true) ? TRY(count_taken(call, rule)) : 0;
   if (taken > most_unasked && call.is_interactive()) {
     TRY(call.confirm(fmt::format("This rule takes {} that the feeds hold now. Save it?", counted(taken, "article"))));
   }
@@ -91,7 +96,7 @@ Result<> add_rule(Call& call) {
       return fail(Errc::conflict, "a rule named \"{}\" exists\nChange it with \"weir rule edit\".", name);
     }
   }
-  if (TRY(find_feeds(call, {})).empty()) {
+  if (number_at(TRY(call.get("/api/v1/status")), "feeds") == 0) {
     return fail(Errc::conflict, "there is no feed to watch\nAdd one first with \"weir feed add URL\".");
   }
   return save_rule(call, {{"name", name}}, "Added");
@@ -111,7 +116,11 @@ Result<> preview_rule(Call& call) {
   const Json preview = TRY(call.send("POST", "/api/rss/preview", TRY(edited_rule(call, stored))));
   Json articles = Json::array();
   for (const Json& feed : preview.at("feeds")) {
-    for (const Json& article : feed.at("articles")) articles.push_back(with_article_id(article, feed));
+    for (Json article : feed.at("articles")) {
+      article["id"] = polling::article_id(number_at(feed, "id"), text_at(article, "guid"));
+      article["feed"] = feed.at("path");
+      articles.push_back(std::move(article));
+    }
   }
   const auto hidden = TRY(keep_first(call, articles));
   TRY(call.table(preview, articles, article_columns(preview.at("feeds").size() > 1), ""));

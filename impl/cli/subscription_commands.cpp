@@ -156,8 +156,8 @@ Result<> poll_sub(Call& call) {
   Json runs = before;
   {
     const Spinner spinner("Polling " + text_at(sub, "name"));
-    for (int turn = 0; turn < 1500 && runs == before; ++turn) {
-      std::this_thread::sleep_for(100ms);
+    for (Millis waited{}; waited < 150s && runs == before; waited += pause_after(waited)) {
+      std::this_thread::sleep_for(pause_after(waited));
       runs = TRY(last_run());
     }
   }
@@ -184,24 +184,31 @@ Result<> list_runs(Call& call) {
                     "It has not been polled yet.");
 }
 
-// Each with a short_id: the end of its id.
-Result<Json> items_of_sub(Call& call, const Json& sub, const std::string& state) {
-  Json items = Json::array();
+struct SubItems {
+  Json first = Json::array();  // each with a short_id: the end of its id
+  std::int64_t total = 0;
+};
+
+Result<SubItems> items_of_sub(Call& call, const Json& sub, const std::string& state, std::int64_t limit) {
+  SubItems found;
   for (bool has_more = true; has_more;) {
+    const auto had = std::ssize(found.first);
     Json page =
-        TRY(call.get(sub_route(sub, fmt::format("/items/page?state={}&limit=200&offset={}", state, items.size()))));
+        TRY(call.get(sub_route(sub, fmt::format("/items/page?state={}&limit={}&offset={}", state, limit - had, had))));
     for (Json& item : page.at("items")) {
       item["short_id"] = split_list(text_at(item, "id"), "-").back();
-      items.push_back(item);
+      found.first.push_back(std::move(item));
     }
-    has_more = !page.at("items").empty() && std::ssize(items) < number_at(page, "total");
+    found.total = number_at(page, "total");
+    has_more = !page.at("items").empty() && std::ssize(found.first) < std::min(found.total, limit);
   }
-  return items;
+  return found;
 }
 
 Result<> list_items(Call& call) {
-  Json items = TRY(items_of_sub(call, TRY(find_sub(call)), call.has("--state") ? call.text("--state") : "all"));
-  const auto hidden = TRY(keep_first(call, items));
+  const auto limit = TRY(shown_at_most(call));
+  const auto [items, total] =
+      TRY(items_of_sub(call, TRY(find_sub(call)), call.has("--state") ? call.text("--state") : "all", limit));
   TRY(call.table(items, items,
                  {{"ID", "short_id"},
                   {"FOUND", "discovered_at", Form::when},
@@ -209,13 +216,13 @@ Result<> list_items(Call& call) {
                   {"TITLE", "title"},
                   {"WHY", "reason"}},
                  "No items."));
-  if (hidden > 0) call.say(fmt::format("{} more; --limit 0 shows all", hidden), Style::dim);
+  say_how_many_more(call, total, items);
   return {};
 }
 
 Result<> requeue_items(Call& call) {
   const Json sub = TRY(find_sub(call));
-  const Json items = TRY(items_of_sub(call, sub, "all"));
+  const Json items = TRY(items_of_sub(call, sub, "all", INT32_MAX)).first;
   Json body = TRY(call.body());
   for (const auto& wanted : call.list("ITEM")) {
     const auto item = call.pick(items, wanted, "item", {"short_id", "id", "title"});
@@ -252,7 +259,21 @@ Result<> export_subs(Call& call) {
 }
 
 Result<> import_subs(Call& call) {
-  const Json answer = TRY(call.send("POST", std::string(subscriptions_route) + "/import", TRY(json_file(call))));
+  constexpr std::size_t most_at_once = 500;
+  Json bundle = TRY(json_file(call));
+  Json entries = std::exchange(bundle["subscriptions"], nullptr);
+  Json answer{{"created", 0}, {"skipped", 0}, {"reasons", Json::array()}};
+  do {
+    if (entries.is_array() && entries.size() > most_at_once) {
+      bundle["subscriptions"] = Json::array_t(entries.begin(), entries.begin() + most_at_once);
+      entries.erase(entries.begin(), entries.begin() + most_at_once);
+    } else {
+      bundle["subscriptions"] = std::exchange(entries, nullptr);
+    }
+    const Json part = TRY(call.send("POST", std::string(subscriptions_route) + "/import", bundle));
+    for (const char* count : {"created", "skipped"}) answer[count] = number_at(answer, count) + number_at(part, count);
+    for (const Json& reason : part.at("reasons")) answer["reasons"].push_back(reason);
+  } while (!entries.is_null());
   return call.done(answer,
                    fmt::format("Created {}, skipped {}", text_at(answer, "created"), text_at(answer, "skipped")));
 }

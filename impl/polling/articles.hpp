@@ -12,6 +12,26 @@ struct Article {
 
 Article with_grab(store::Sql& sql, const store::Source& source, store::Item item);
 
+// Short enough to type and, unlike a guid, it holds no passkey.
+std::string article_id(store::Id feed, std::string_view guid);
+
+// Each part that is set narrows it. Letter case never counts.
+struct ArticleQuery {
+  std::vector<store::Id> feeds;
+  bool only_unread = false;
+  std::string in_title;
+  std::string named;  // by its id, guid or whole title
+  std::size_t limit = SIZE_MAX;
+};
+
+struct FoundArticles {
+  std::size_t total = 0;
+  std::vector<Article> newest;
+  std::map<store::Id, store::Source> feeds;
+};
+
+Result<FoundArticles> find_articles(store::Sql& sql, const ArticleQuery& query);
+
 // One article, or with no guid all of them. Returns how many were unread.
 std::int64_t mark_read(store::Sql& sql, const store::Source& source, const std::optional<std::string>& guid);
 

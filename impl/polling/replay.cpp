@@ -113,7 +113,7 @@ std::vector<Prospect> by_date(const std::map<store::Id, Prospect>& prospects) {
 
 }  // namespace
 
-Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::RuleDocument& draft) {
+Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::RuleDocument& draft, ReplayPart part) {
   const std::string& name = draft.rule.name;
   const auto saved_rules = pipeline.outbox.rules().current(sql);
   const store::Id id = store::rule_named(sql, name).value_or(store::StoredRule{}).id;
@@ -127,7 +127,7 @@ Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::Rul
   std::ranges::sort(sources, {}, &store::Source::id);
   std::vector<Offer> stored, unread;
   for (const store::Source& source : sources) {
-    add_offers(stored, source, store::headlines_of(sql, source.id));
+    if (part == ReplayPart::all) add_offers(stored, source, store::headlines_of(sql, source.id));
     if (draft.rule.enabled && draft.rule.watches(source.url)) {
       add_offers(unread, source, store::unread_headlines_of(sql, source.id, false));
     }

@@ -24,7 +24,11 @@ struct Replay {
   std::vector<Prospect> on_save;
 };
 
+// The history costs two passes over every stored article.
+enum class ReplayPart { all, on_save };
+
 // The draft is named after the rule that it would replace or create. Nothing is changed.
-Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::RuleDocument& draft);
+Result<Replay> replay_rule(Pipeline& pipeline, store::Sql& sql, const judge::RuleDocument& draft,
+                           ReplayPart part = ReplayPart::all);
 
 }  // namespace weir::polling

@@ -44,13 +44,14 @@ Result<> write_backup(const Path& database, const PackedFiles& files, const Path
     Sql source(database, true);
     copy_database(source, backup);
     Sql copy(backup, true);
-    copy.run_script(
-        "BEGIN; DELETE FROM gateway_cache; CREATE TABLE backup_files (name TEXT PRIMARY KEY, mode INTEGER NOT NULL, "
-        "bytes BLOB NOT NULL)");
+    // Nobody relies on the copy until its caller has written it out.
+    copy.run_script("PRAGMA synchronous = OFF; BEGIN");
+    const bool had_cache = copy.run("DELETE FROM gateway_cache") > 0;
+    copy.run_script("CREATE TABLE backup_files (name TEXT PRIMARY KEY, mode INTEGER NOT NULL, bytes BLOB NOT NULL)");
     for (const auto& file : files) {
       copy.run("REPLACE INTO backup_files VALUES (?, ?, ?)", file.name, file.mode, Blob{file.bytes});
     }
-    copy.run_script("COMMIT; VACUUM");
+    copy.run_script(had_cache ? "COMMIT; VACUUM" : "COMMIT");
     return true;
   }));
   return {};

@@ -33,6 +33,23 @@ Result<Json> json_body(const http::Request& request) {
   return body;
 }
 
+Result<std::int64_t> count_parameter(const http::Request& request, std::string_view name, std::int64_t fallback) {
+  const auto text = request.parameter(name);
+  const auto count = text ? parse_number(*text).value_or(-1) : fallback;
+  if (count < 0) return fail(Errc::invalid, "{} must be a whole number, 0 or more", name);
+  return count;
+}
+
+Result<std::vector<std::int64_t>> ids_parameter(const http::Request& request, std::string_view name) {
+  std::vector<std::int64_t> ids;
+  for (const std::string& text : split_list(request.parameter(name).value_or(""), ",")) {
+    const auto id = parse_number(text);
+    if (!id) return fail(Errc::invalid, "{} must be ids with commas between them", name);
+    ids.push_back(*id);
+  }
+  return ids;
+}
+
 Result<std::int64_t> id_of(const http::Request& request, std::string_view thing) {
   if (const auto id = parse_number(request.capture("id"))) return *id;
   return fail(Errc::not_found, "no {} {}", thing, request.capture("id"));

@@ -24,8 +24,14 @@ Json json_list(const Range& values, Shape shape) {
   return list;
 }
 
+inline Json page_json(std::int64_t total, Json items) { return {{"total", total}, {"items", std::move(items)}}; }
+
 // An object. An empty body is {}.
 Result<Json> json_body(const http::Request& request);
+
+Result<std::int64_t> count_parameter(const http::Request& request, std::string_view name, std::int64_t fallback);
+// With commas between them.
+Result<std::vector<std::int64_t>> ids_parameter(const http::Request& request, std::string_view name);
 
 // The route's :id. One that is not a number names no `thing`.
 Result<std::int64_t> id_of(const http::Request& request, std::string_view thing);

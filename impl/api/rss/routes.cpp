@@ -86,12 +86,32 @@ Reply refresh_all(Pipeline& pipeline, const Request& /*request*/) {
   return json_response({{"refreshing", count}}, 202);
 }
 
+bool wants_unread(const Request& request) {
+  return request.parameter("unread") == "1" || request.parameter("unread") == "true";
+}
+
+Reply search_articles(Pipeline& pipeline, const Request& request) {
+  polling::ArticleQuery query{.only_unread = wants_unread(request),
+                              .in_title = std::string(request.parameter("q").value_or("")),
+                              .named = std::string(request.parameter("named").value_or(""))};
+  query.feeds = TRY(ids_parameter(request, "feeds"));
+  query.limit = TRY(count_parameter(request, "limit", 1000));
+  const auto found = TRY(pipeline.context.db.read([&](Sql& sql) { return polling::find_articles(sql, query); }));
+  const auto with_feed = [&](const polling::Article& article) {
+    Json json = article_json(article);
+    json["id"] = polling::article_id(article.item.source_id, article.item.entry.guid);
+    json["feed"] = found.feeds.at(article.item.source_id).path;
+    json["feed_id"] = article.item.source_id;
+    return json;
+  };
+  return json_response(page_json(static_cast<std::int64_t>(found.total), json_list(found.newest, with_feed)));
+}
+
 Reply get_articles(Pipeline& pipeline, const Request& request) {
-  const bool only_unread = request.parameter("unread") == "1" || request.parameter("unread") == "true";
   return show(pipeline, [&](Sql& sql) -> Result<Json> {
     const auto feed = TRY(polling::find_feed(sql, TRY(id_of(request, "feed"))));
     auto items = store::items_of(sql, feed.id);
-    if (only_unread) std::erase_if(items, [](const store::Item& item) { return item.read; });
+    if (wants_unread(request)) std::erase_if(items, [](const store::Item& item) { return item.read; });
     return json_list(items, [&](const store::Item& item) { return article_json(polling::with_grab(sql, feed, item)); });
   });
 }
@@ -207,6 +227,7 @@ void add_routes(http::Router& router, http::Auth& auth, Pipeline& pipeline) {
   routes.add("GET", "/api/rss/feeds/:id/articles", pipeline, get_articles);
   routes.add("POST", "/api/rss/feeds/:id/read", pipeline, post_read);
   routes.add("POST", "/api/rss/feeds/:id/download", pipeline, post_download);
+  routes.add("GET", "/api/rss/articles", pipeline, search_articles);
   routes.add("POST", "/api/rss/refresh", pipeline, refresh_all);
   routes.add("POST", "/api/rss/folders", pipeline, post_folder);
   routes.add("GET", "/api/rss/rules", pipeline, get_rules);

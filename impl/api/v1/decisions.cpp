@@ -90,8 +90,11 @@ Reply answer_replay(polling::Pipeline& pipeline, const http::Request& request) {
   const Json body = TRY(json_body(request));
   std::string name;
   TRY(JsonReader(body).read("name", name).status());
+  const auto only = request.parameter("only");
+  if (only && only != "on_save") return fail(Errc::invalid, "only must be on_save");
   const auto replay = TRY(pipeline.context.db.read([&](store::Sql& sql) -> Result<polling::Replay> {
-    return polling::replay_rule(pipeline, sql, TRY(polling::read_draft(sql, name, body)));
+    return polling::replay_rule(pipeline, sql, TRY(polling::read_draft(sql, name, body)),
+                                only ? polling::ReplayPart::on_save : polling::ReplayPart::all);
   }));
   return json_response({{"articles", replay.articles},
                         {"gained", json_list(replay.gained, difference_json)},

@@ -1,5 +1,7 @@
 #include "api/v1/routes.hpp"
 
+#include <span>
+
 #include "api/common/json_api.hpp"
 #include "api/v1/decisions.hpp"
 #include "base/secret.hpp"
@@ -30,17 +32,15 @@ Json grab_json(const store::Grab& grab) {
           {"next_attempt", unix_seconds(grab.next_attempt)}};
 }
 
-Result<std::int64_t> count_parameter(const Request& request, std::string_view name, std::int64_t fallback) {
-  const auto text = request.parameter(name);
-  const auto count = text ? parse_number(*text).value_or(-1) : fallback;
-  if (count < 0) return fail(Errc::invalid, "{} must be a whole number, 0 or more", name);
-  return count;
-}
-
 template <GrabState State>
 Reply list_grabs(Pipeline& pipeline, const Request& request) {
   const auto limit = TRY(count_parameter(request, "limit", 1000));
   const auto offset = TRY(count_parameter(request, "offset", 0));
+  const auto ids = TRY(ids_parameter(request, "ids"));
+  const auto rule = request.parameter("rule");
+  const auto is_left_out = [&, wanted = fold_case(rule.value_or(""))](const store::Grab& grab) {
+    return (rule && fold_case(grab.rule) != wanted) || (!ids.empty() && std::ranges::count(ids, grab.id) == 0);
+  };
   const auto with_progress = [&](const store::Grab& grab) {
     Json json = grab_json(grab);
     const auto transfer = grab.is_download ? pipeline.outbox.transfers().find(grab.id) : nullptr;
@@ -48,8 +48,15 @@ Reply list_grabs(Pipeline& pipeline, const Request& request) {
     return json;
   };
   return json_response(TRY(pipeline.context.db.read([&](store::Sql& sql) {
-    return Json{{"total", store::count_grabs_in(sql, State)},
-                {"items", json_list(store::grabs_in(sql, State, limit, offset), with_progress)}};
+    if (!rule && ids.empty()) {
+      return page_json(store::count_grabs_in(sql, State),
+                       json_list(store::grabs_in(sql, State, limit, offset), with_progress));
+    }
+    auto grabs = store::grabs_in(sql, State);
+    std::erase_if(grabs, is_left_out);
+    const auto rest = std::span(grabs).subspan(std::min<std::size_t>(offset, grabs.size()));
+    return page_json(std::ssize(grabs),
+                     json_list(rest.first(std::min<std::size_t>(limit, rest.size())), with_progress));
   })));
 }
 
