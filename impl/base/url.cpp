@@ -58,6 +58,9 @@ std::optional<Url> parse_url(std::string_view reference, std::string_view base) 
            CURLUE_OK;
   };
   if ((!base.empty() && !set(base)) || !set(reference)) return std::nullopt;
+  // curl decodes a host after it has looked for an IP address, so only a second reading shows where %35 leads.
+  const bool has_escapes = reference.find('%') != std::string_view::npos || base.find('%') != std::string_view::npos;
+  if (has_escapes && !set(url_part(handle.get(), CURLUPART_URL))) return std::nullopt;
   Url url{.text = url_part(handle.get(), CURLUPART_URL),
           .scheme = lower(url_part(handle.get(), CURLUPART_SCHEME)),
           .host = lower(url_part(handle.get(), CURLUPART_HOST)),

@@ -26,6 +26,7 @@ TEST(Url, EscapesWhatPeopleType) {
   EXPECT_EQ(parse_url("HTTP://T.example/a b/é?q=c d")->text, "http://T.example/a%20b/%C3%A9?q=c%20d");
   EXPECT_EQ(parse_url("https://[::1]/x")->origin(), "https://[::1]:443");
   EXPECT_EQ(resolve_link("../dl/1", "http://t.example/a/b/rss?k=1"), "http://t.example/a/dl/1");
+  EXPECT_EQ(parse_url("http://%32130706433/")->host, "127.0.0.1");
   EXPECT_FALSE(is_http_url("http://"));
   EXPECT_FALSE(is_http_url("https://t%7F.example/"));
   EXPECT_FALSE(is_http_url("file:///etc/passwd"));
