@@ -83,7 +83,7 @@ Result<judge::RuleDocument> save_rule(Pipeline& pipeline, const std::string& nam
     update_waiting_grabs(journal, stored);
     if (stored.rule.enabled) {
       store::mark_feeds_of(sql, stored.rule);
-      journal.effects.frees_articles = true;
+      journal.effects.frees_articles = !store::sources_to_judge(sql).empty();
     } else {
       hold_queued_grabs(journal, stored.id, "its rule was disabled");
     }

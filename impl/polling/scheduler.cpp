@@ -1,6 +1,7 @@
 #include "polling/scheduler.hpp"
 
 #include <algorithm>
+#include <queue>
 
 #include "base/secret.hpp"
 #include "runtime/log.hpp"
@@ -159,8 +160,8 @@ Instant Scheduler::start_polls() {
   Instant next = now + 1h;
   int timed = 0;
   int young = egress_.waiting_to_read();
-  std::set<std::string_view> busy_hosts;  // subscriptions run one per host
-  std::vector<std::pair<store::Id, Entry*>> due;
+  std::set<std::string_view> busy_hosts;                          // subscriptions run one per host
+  std::vector<std::tuple<bool, Instant, store::Id, Entry*>> due;  // the manual ones first, then the longest due
   for (auto& [id, entry] : entries_) {
     if (entry.running_since) {
       if (entry.is_subscription) busy_hosts.insert(entry.host);
@@ -169,11 +170,12 @@ Instant Scheduler::start_polls() {
     } else if (const Instant at = entry.is_wanted ? now : std::max(entry.due, entry.not_before); at > now) {
       next = std::min(next, at);
     } else if (!changed_.contains(id)) {
-      due.emplace_back(id, &entry);
+      due.emplace_back(!entry.is_wanted, entry.due, id, &entry);
     }
   }
-  std::ranges::stable_sort(due, {}, [](const auto& one) { return std::pair(!one.second->is_wanted, one.second->due); });
-  for (const auto& [id, entry] : due) {
+  // Of thousands that are due, only a few can start, so they are not all sorted.
+  for (std::priority_queue line(std::greater<>(), std::move(due)); !line.empty(); line.pop()) {
+    const auto [is_timed, since, id, entry] = line.top();
     if (young >= most_young_polls) return std::min(next, now + youth);
     if (entry->is_subscription ? busy_hosts.contains(entry->host) : !entry->is_wanted && timed >= most_timed_polls) {
       continue;

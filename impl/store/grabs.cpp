@@ -18,8 +18,7 @@ void save_grab(Sql& sql, Grab& g) {
   const AddOptions& o = g.options;
   sql.run(
       "REPLACE INTO grabs VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-      "?, ?, ?, "
-      "?, ?, ?, ?, ?)",
+      "?, ?, ?, ?, ?, ?, ?, ?)",
       g.id, g.state, g.hold, g.reason, g.key, Blob{g.ledger_keys}, g.source_id, g.item_id, g.rule_id, g.rule,
       g.is_backlog, g.title, g.link, g.from_local, g.info_hash, g.size, o.category, o.save_path, join(o.tags, "\n"),
       o.paused, o.priority, o.password, g.created_at, g.changed_at, g.attempts, g.next_attempt, g.kind, g.client,

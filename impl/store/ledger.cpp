@@ -1,5 +1,7 @@
 #include "store/ledger.hpp"
 
+#include <algorithm>
+
 #include "base/crypto.hpp"
 #include "store/rules.hpp"
 
@@ -55,12 +57,14 @@ std::vector<Grab> holders(Sql& sql, const Keys& keys) {
 }
 
 void claim(Sql& sql, const Keys& keys, Id grab) {
-  for_each_key(keys, [&](Blob one) {
+  Strings in_order = each_key(keys);
+  std::ranges::sort(in_order);  // so that an import of very many visits each page once
+  for (const std::string& one : in_order) {
     sql.run(
         "INSERT INTO ledger VALUES (?1, ?2) ON CONFLICT DO UPDATE SET grab_id = ?2"
         " WHERE NOT EXISTS (SELECT 1 FROM grabs WHERE id = ledger.grab_id)",
-        one, grab);
-  });
+        Blob{one}, grab);
+  }
 }
 
 void take_over(Sql& sql, const Keys& keys, Id grab) {

@@ -32,6 +32,7 @@ CREATE TABLE sources (
 CREATE UNIQUE INDEX sources_by_uid ON sources (uid);
 CREATE UNIQUE INDEX feeds_by_path ON sources (path) WHERE NOT is_subscription;
 CREATE UNIQUE INDEX feeds_by_url ON sources (url) WHERE NOT is_subscription;
+CREATE INDEX sources_to_judge ON sources (id) WHERE needs_judging;
 CREATE TABLE scopes (url_hash BLOB PRIMARY KEY, scope BLOB NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE items (

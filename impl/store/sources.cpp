@@ -55,9 +55,8 @@ void remember_scope(Sql& sql, const Source& source) {
 void mark_for_judging(Sql& sql, const Strings& urls) {
   for (const auto& url : urls) {
     sql.run(
-        "UPDATE sources SET needs_judging = 1 WHERE NOT is_subscription AND url = ? AND EXISTS (SELECT 1 FROM items "
-        "WHERE source_id = "
-        "sources.id)",
+        "UPDATE sources SET needs_judging = 1 WHERE NOT is_subscription AND url = ? AND NOT needs_judging"
+        " AND EXISTS (SELECT 1 FROM items WHERE source_id = sources.id)",
         url);
   }
 }
