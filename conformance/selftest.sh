@@ -47,7 +47,10 @@ for file in out r.json r.xml r.md; do
   lacks $'\e' $file
   iconv -f UTF-8 -t UTF-8 $file >/dev/null
 done
-is "$(grep -o '</failure>' r.xml | wc -l)" 1
+failure=$(python3 -c 'import xml.etree.ElementTree as xml; print(xml.parse("r.xml").find(".//failure").text)')
+for text in "$(cat out)" "$failure" "$(jq -r '.cases[0].message' r.json)"; do
+  [[ $text == *'</failure>]]>&|[x](y) \x1b[2J'* ]] || fail "expected the server's text, escaped, in: $text"
+done
 says '\</failure\>\]\]\>\&\|\[x\](y)' r.md
 verdict 0 advisory "${stub[@]}" --only QB-WIRE-9
 verdict 1 fail "${stub[@]}" --only QB-WIRE-9 --strict

@@ -7,8 +7,9 @@ if(TARGET weir)
   add_test(NAME conformance-dying-server COMMAND weir-conform prove dying --target weir)
   add_test(NAME conformance-seeded-faults COMMAND weir-conform prove faults --target weir --jobs 16)
   add_test(NAME conformance-fuzzer COMMAND weir-conform prove fuzzer --target weir)
-  add_test(NAME conformance-bench COMMAND weir-conform bench --target weir --workload narrow --workload search
-    --runs 1 --feeds 5 --articles 10 --rules 10 --seconds 2 --connections 1 --seed 1)
+  add_test(NAME conformance-bench COMMAND weir-conform bench --target weir
+    --workload growth --workload search --workload interfaces --size 1x --size small
+    --runs 1 --feeds 5 --articles 10 --rules 10 --ledger 100 --seconds 2 --connections 1 --seed 1)
   add_test(NAME conformance-selftest COMMAND ${CMAKE_CURRENT_LIST_DIR}/selftest.sh $<TARGET_FILE_DIR:weir-conform>)
   add_test(NAME conformance-recorded-feeds
     COMMAND weir-conform run --target weir --strict --feeds ${PROJECT_SOURCE_DIR}/../shared/corpus/feeds)

@@ -51,6 +51,12 @@ std::vector<Benchmark> benchmarks_of(const mocks::Arguments& arguments, unsigned
     }
   }
   std::erase_if(all, [&](const Benchmark& one) { return !chosen.empty() && !Json(chosen).includes(one.name); });
+  const Strings& sizes = arguments.all("--size");
+  for (Benchmark& one : all) {
+    if (sizes.empty() || one.sizes.empty()) continue;
+    std::erase_if(one.sizes, [&](const std::string& size) { return !Json(sizes).includes(size); });
+    if (one.sizes.empty()) throw std::runtime_error("--size names no size of " + one.name);
+  }
   return all;
 }
 
@@ -129,6 +135,7 @@ const mocks::Subcommand bench_command({
     .options = {{"--target", "NAME|FILE...", "A server to start; give it once for each"},
                 {"--workload", "NAME...",
                  "narrow, wide, search, growth or interfaces (default: all that a target allows)"},
+                {"--size", "NAME...", "growth: only 1x or 10x. interfaces: only small or large"},
                 {"--runs", "N", "Runs of each workload, each on a fresh server", "3"},
                 {"--feeds", "N", "narrow, wide, growth: feeds", "200"},
                 {"--articles", "N", "narrow, wide, growth: articles in each feed", "200"},
