@@ -233,8 +233,9 @@ Result<ReleaseList> read_releases(std::string_view json, Forge forge, const GitR
     if (candidates.size() + release.files.size() + release.sources.size() > most_release_files) {
       return fail(Errc::failed, "the list of releases has more than {} files", most_release_files);
     }
+    const bool needs_api_links = has_token && forge == Forge::github;
     for (Asset& file : release.files) {
-      if (!file.public_url.empty() && !(has_token && forge == Forge::github)) file.url = file.public_url;
+      if (!file.public_url.empty() && !needs_api_links) file.url = file.public_url;
     }
     add_files(release, forge, choice, candidates);
   }

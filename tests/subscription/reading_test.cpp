@@ -60,6 +60,14 @@ TEST(IndexerItems, TheKeyLeavesTheCategoriesAndTheMediaTypeToo) {
   EXPECT_EQ(candidate.entry.media_type, "a/b; key=rdownloader-indexer-key");
 }
 
+TEST(IndexerItems, TheKeyIsFoundHoweverItIsEncoded) {
+  for (const std::string spelling : {"ab/cd+e", "ab%2Fcd%2Be", "ab%2fcd%2be", "%61b/cd%2Be"}) {
+    EXPECT_EQ(without_key("?r=" + spelling + "&a", "ab/cd+e"), "?r=rdownloader-indexer-key&a") << spelling;
+  }
+  EXPECT_EQ(without_key("ab%2Fcd%2", "ab/cd+e"), "ab%2Fcd%2");
+  EXPECT_EQ(without_key("key=key", "key"), "key=rdownloader-indexer-key");
+}
+
 TEST(TitleFilters, AreNoLongerThanARulesPatterns) {
   EXPECT_TRUE(Judge::compile({.filters = {.title_excludes = {std::string(65'536, 'a')}}}));
   EXPECT_FALSE(Judge::compile({.filters = {.title_excludes = {std::string(65'537, 'a')}}}));
