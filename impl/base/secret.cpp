@@ -129,7 +129,12 @@ std::string mask_by_pattern(std::string_view url) {
 void register_secret(std::string_view value) {
   if (value.size() < shortest_secret) return;
   known_secrets().add(std::string(value));
-  known_secrets().add(percent_encode(value));
+  std::string encoded = percent_encode(value);
+  known_secrets().add(encoded);
+  // .NET writes its hex digits in lower case.
+  for (std::size_t at = 0; (at = encoded.find('%', at)) != npos; at += 3)
+    encoded.replace(at, 3, lower(encoded.substr(at, 3)));
+  known_secrets().add(encoded);
 }
 
 void register_url_secrets(std::string_view url) {

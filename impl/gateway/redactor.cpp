@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/spelling.hpp"
 #include "base/url.hpp"
 
 namespace weir::gateway {
 namespace {
 
 // No feed text holds these, since XML forbids them.
-constexpr std::string_view key_marks[] = {"\x01", "\x02"};
+constexpr std::string_view plain_key_mark = "\x01", encoded_key_mark = "\x02";
 
 template <class Test>
 void remove_addresses(std::string& text, Test is_unwanted) {
@@ -36,36 +37,15 @@ bool holds_download(std::string_view decoded_address, std::string_view download)
 
 }  // namespace
 
-Redactor::Redactor(const std::string& key) {
-  constexpr std::size_t longest_word = 5;
-  if (!key.empty()) spellings_.push_back(key);
-  if (percent_encode(key) != key) spellings_.push_back(percent_encode(key));
-  if (key.size() <= longest_word) lead_ = "=";
-}
-
 std::string Redactor::seal(std::string url) const {
-  for (std::size_t at = 0; at < spellings_.size(); ++at) {
-    url = replace_all(std::move(url), spellings_[at], key_marks[at]);
-  }
-  return url;
+  return replace_spellings(std::move(url), key_, plain_key_mark, encoded_key_mark);
 }
 
 std::string Redactor::unseal(std::string sealed) const {
-  for (std::size_t at = 0; at < std::size(key_marks) && !spellings_.empty(); ++at) {
-    sealed = replace_all(std::move(sealed), key_marks[at], at == 0 ? spellings_.front() : spellings_.back());
-  }
-  return sealed;
+  return replace_all(replace_all(std::move(sealed), plain_key_mark, key_), encoded_key_mark, percent_encode(key_));
 }
 
-bool Redactor::holds_key(std::string_view text) const {
-  return std::ranges::any_of(spellings_, [&](const auto& key) { return text.find(key) != std::string_view::npos; });
-}
-
-std::string Redactor::without_key(std::string text) const {
-  if (!holds_key(text)) return text;
-  for (const auto& key : spellings_) text = replace_all(std::move(text), lead_ + key, lead_ + "***");
-  return text;
-}
+std::string Redactor::without_key(std::string text) const { return replace_key(std::move(text), key_, "***"); }
 
 void Redactor::clean(std::string& text, std::span<const std::string_view> downloads) const {
   remove_addresses(text, [&](std::string_view address) {
@@ -73,7 +53,7 @@ void Redactor::clean(std::string& text, std::span<const std::string_view> downlo
     return without_key(plain) != plain ||
            std::ranges::any_of(downloads, [&](std::string_view download) { return holds_download(plain, download); });
   });
-  if (holds_key(text)) text = without_key(std::move(text));
+  if (text.size() >= key_.size()) text = without_key(std::move(text));
 }
 
 std::string Redactor::clean_message(std::string_view text) const {

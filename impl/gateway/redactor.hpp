@@ -9,7 +9,7 @@ namespace weir::gateway {
 // Keeps one indexer's key out of what is stored and what is sent to clients.
 class Redactor {
  public:
-  explicit Redactor(const std::string& key);
+  explicit Redactor(std::string key) : key_(std::move(key)) {}
 
   // An address with a mark in place of the key, and back.
   std::string seal(std::string url) const;
@@ -21,10 +21,7 @@ class Redactor {
   std::string without_key(std::string text) const;
 
  private:
-  bool holds_key(std::string_view text) const;
-
-  Strings spellings_;  // plain, then percent-encoded if that differs
-  std::string lead_;   // what must precede the key to tell it from a word
+  std::string key_;
 };
 
 }  // namespace weir::gateway

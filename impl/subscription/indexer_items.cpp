@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/secret.hpp"
+#include "base/spelling.hpp"
 #include "base/url.hpp"
 
 namespace weir::subscription {
@@ -11,34 +12,6 @@ namespace {
 constexpr std::size_t most_attributes = 40;
 constexpr std::size_t longest_attribute = 1024;
 constexpr std::size_t most_attribute_bytes = 8192;
-
-// How many bytes at the start of the text spell the key, with any of its characters percent-encoded. 0 if none do.
-std::size_t length_of_spelling(std::string_view text, std::string_view key) {
-  if (text.starts_with(key)) return key.size();
-  std::size_t at = 0;
-  for (const char wanted : key) {
-    const std::string_view rest = text.substr(at);
-    const bool is_encoded = rest.starts_with('%') && percent_decode(rest.substr(0, 3)) == std::string_view(&wanted, 1);
-    if (!is_encoded && !rest.starts_with(wanted)) return 0;
-    at += is_encoded && rest.size() >= 3 ? 3 : 1;
-  }
-  return at;
-}
-
-// A key of a few letters also occurs in ordinary words, so only a parameter's value counts as it.
-std::string replace_key(std::string text, const std::string& key, std::string_view mark) {
-  if (key.empty()) return text;
-  std::string replaced;
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < text.size(); at = std::max(at + 1, copied)) {
-    if ((text[at] != key.front() && text[at] != '%') || (key.size() < 6 && (at == 0 || text[at - 1] != '='))) continue;
-    const std::size_t length = length_of_spelling(std::string_view(text).substr(at), key);
-    if (length == 0) continue;
-    replaced.append(text, copied, at - copied).append(mark);
-    copied = at + length;
-  }
-  return copied == 0 ? std::move(text) : replaced.append(text, copied);
-}
 
 bool is_credential(const std::string& name) {
   constexpr std::array<std::string_view, 9> names{"apikey",   "api_key", "auth",  "authkey",     "passkey",

@@ -30,6 +30,8 @@ TEST(Mask, MasksAddressesInsideASentenceAndIsStable) {
 
 TEST(Mask, HidesRegisteredValuesWhereverTheyStand) {
   register_secret("open sesame");
+  register_secret("Key/With+Signs");
+  EXPECT_EQ(mask("Key%2FWith%2BSigns Key%2fWith%2bSigns"), "*** ***");
   register_url_secrets("http://t.example/rss?cat=television&passkey=onlyletters");
   EXPECT_EQ(mask("said open sesame, open%20sesame"), "said ***, ***");
   EXPECT_EQ(mask_url("http://t.example/television/onlyletters/1"), "http://t.example/television/***/1");

@@ -111,6 +111,8 @@ TEST(Redactor, RemovesEverySpellingOfTheKeyAndOfTheDownload) {
   const std::string url = "http://h/se/cret+key?r=se%2Fcret%2Bkey";
   EXPECT_THAT(redactor.seal(url), testing::Not(testing::HasSubstr("cret")));
   EXPECT_EQ(redactor.unseal(redactor.seal(url)), url);
+  EXPECT_EQ(redactor.unseal(redactor.seal("r=%73e%2fcret+key")), "r=se%2Fcret%2Bkey");
+  EXPECT_EQ(redactor.without_key("a se%2fcret%2bkey, se%2fcret%2"), "a ***, se%2fcret%2");
   EXPECT_EQ(Redactor("test").without_key("A test, apikey=test"), "A test, apikey=***");
 }
 
