@@ -196,5 +196,26 @@ CASE("safety/limit/everything-at-once-under-a-memory-cap", "SAFE-LIMIT-4 SAFE-LI
   EXPECT_TRUE(!c.has("long-runs") || slowest < 100ms);
 }
 
+CASE("safety/limit/many-of-the-largest-feeds-at-once", "SAFE-LIMIT-6", "own-server native-api limits long-runs") {
+  constexpr int feeds = 14;
+  std::string items;
+  for (int number = 0; number < 100'000; ++number) items += fmt::format("<item><title>{}</title></item>", number);
+  mocks::Reply reply = mocks::feed_reply(mocks::rss_document(items));
+  reply.gate.emplace();
+  for (int feed = 0; feed < feeds; ++feed) {
+    auto& host = c.mock<mocks::HttpServer>();
+    host.serve("/feed.xml", reply);
+    c.api().post("/api/rss/feeds", {{"url", host.url("/feed.xml")}}).required();
+  }
+  reply.gate->open();
+  const auto stored = [&] { return c.api().get("/api/rss/feeds").json().pluck("articles"); };
+  for (int done = 1; done <= feeds; ++done) {
+    c.until(fmt::format("{} feeds are stored", done),
+            [&] { return std::ranges::count(stored().items(), Json(200)) >= done; });
+  }
+  c.note(fmt::format("peak memory {} MiB", kilobytes(c, "VmHWM") >> 10));
+  EXPECT_LT(kilobytes(c, "VmHWM") >> 10, 512);
+}
+
 }  // namespace
 }  // namespace conform
