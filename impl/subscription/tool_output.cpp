@@ -19,7 +19,7 @@ std::optional<Candidate> link_in_line(const std::string& line) {
   } else {
     const auto url = line.find("://") == std::string::npos ? std::nullopt : parse_url(as_web_address(line));
     if (!url || !(url->is_http() || url->is_ftp())) return std::nullopt;
-    title = url->last_segment().empty() ? url->host : url->last_segment();
+    title = url->last_segment().empty() ? one_line(url->host) : url->last_segment();
   }
   return Candidate{.key = address_key(line), .entry = {.title = title, .download_url = line}};
 }
