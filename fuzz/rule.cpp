@@ -2,6 +2,7 @@
 #include "base/json_reader.hpp"
 #include "judge/copies.hpp"
 #include "judge/judge.hpp"
+#include "judge/memory.hpp"
 #include "judge/rule_document.hpp"
 #include "support/target.hpp"
 
@@ -61,8 +62,10 @@ void check_episode_filter(const std::string& text) {
 }
 
 // Takes the titles in turn, as a poll does.
-void check_taking(const CompiledRule& compiled, History history, const Strings& titles) {
+void check_taking(const CompiledRule& compiled, const History& history, const Strings& titles) {
   const Rule& rule = compiled.rule();
+  Memory memory(rule, history);
+  std::int64_t id = 0;
   const Time now(Seconds(1'800'000'000));
   for (const std::string& title : titles) {
     const auto length = static_cast<int>(title.size());
@@ -71,16 +74,18 @@ void check_taking(const CompiledRule& compiled, History history, const Strings& 
     if (!rejection) {
       rejection = compiled.check_item({.title = title, .description = title, .size = length << 8, .seeders = length});
     }
-    if (!rejection) rejection = check_history(rule, history, title, now);
+    if (!rejection) rejection = memory.check(title, now);
     if (rejection) {
       require(is_utf8(describe(*rejection)), "a reason is UTF-8");
       continue;
     }
     require(is_utf8(options_for(rule, title).save_path), "a save path is UTF-8");
     const auto copy = rule.compares_copies() ? copy_of(rule, title) : std::nullopt;
-    const Taking taking = copy ? plan_taking(rule, history.copies, *copy, now, now) : Taking();
-    remember(rule, history, title, std::ssize(history.copies), taking.waits_until);
-    require(!copy || check_history(rule, history, title, now), "a rule that compares copies takes none twice");
+    const Taking taking = copy ? memory.plan_taking(*copy, now, now) : Taking();
+    if (copy) memory.forget(*copy, taking.replaces);
+    memory.remember(title, ++id, taking.waits_until);
+    require(!copy || memory.check(title, now), "a rule that compares copies takes none twice");
+    if (length % 2 == 0) memory.end_waits(Time::max());
   }
 }
 

@@ -350,7 +350,7 @@ paths:
     post:
       summary: Queue all that the filter leaves
       tags: [Delivery]
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/ReviewFilter"}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/GrabFilter"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {decided: *integer}}}}}
         default: *error
@@ -358,7 +358,7 @@ paths:
     post:
       summary: Dismiss all that the filter leaves
       tags: [Delivery]
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/ReviewFilter"}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/GrabFilter"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {decided: *integer}}}}}
         default: *error
@@ -384,6 +384,22 @@ paths:
       tags: [Delivery]
       parameters: [{name: limit, in: query, schema: *integer}, {name: offset, in: query, schema: *integer},
         {name: rule, in: query, schema: *text}, {name: ids, in: query, schema: *text}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Grabs"}}}}
+        default: *error
+  /api/v1/outbox/retry:
+    post:
+      summary: Try all that the filter leaves now
+      tags: [Delivery]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/GrabFilter"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Grabs"}}}}
+        default: *error
+  /api/v1/outbox/cancel:
+    post:
+      summary: Cancel all that the filter leaves
+      tags: [Delivery]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/GrabFilter"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Grabs"}}}}
         default: *error
@@ -904,7 +920,7 @@ components:
       properties:
         total: *integer
         items: {type: array, items: {$ref: "#/components/schemas/Grab"}}
-    ReviewFilter:
+    GrabFilter:
       type: object
       properties:
         ids: {type: array, items: *integer}

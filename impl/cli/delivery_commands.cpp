@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/url.hpp"
 #include "cli/lookups.hpp"
 
@@ -15,24 +17,18 @@ Result<Json> page_of_grabs(Call& call, const char* place, std::int64_t limit) {
   return call.get(fmt::format("/api/v1/{}?{}", place, encode_query(query)));
 }
 
-Result<Json> chosen_grabs(Call& call, const char* place) {
-  Json all = TRY(page_of_grabs(call, place, INT32_MAX)).at("items");
-  if (!call.has("ID")) return all;
-  Json chosen = Json::array();
-  for (const auto& id : call.list("ID")) chosen.push_back(TRY(call.pick(all, id, place, {"id"})));
-  return chosen;
-}
-
 // Asks first, unless they were named one by one.
-Result<Json> confirmed_grabs(Call& call, const char* place, const char* verb) {
+Result<Json> confirmed_ids(Call& call, const char* place, const char* verb) {
   if (!call.has("ID") && !call.has("--all") && !call.has("--rule")) {
     return call.stop(Exit::usage, fmt::format("name ids, or add --rule or --all\nSee \"weir {} list\".", place));
   }
-  Json grabs = TRY(chosen_grabs(call, place));
-  if (!call.has("ID") && !grabs.empty()) {
-    TRY(call.confirm(fmt::format("{} {}?", verb, counted(std::ssize(grabs), "download"))));
-  }
-  return grabs;
+  const Json grabs = TRY(page_of_grabs(call, place, INT32_MAX)).at("items");
+  std::set<Json> ids;
+  for (const auto& id : call.list("ID")) ids.insert(TRY(call.pick(grabs, id, place, {"id"})).at("id"));
+  if (call.has("ID") || grabs.empty()) return Json(ids);
+  TRY(call.confirm(fmt::format("{} {}?", verb, counted(std::ssize(grabs), "download"))));
+  for (const Json& grab : grabs) ids.insert(grab.at("id"));
+  return Json(ids);
 }
 
 Result<> list_grabs(Call& call, const char* place, const Columns& columns, const char* if_empty) {
@@ -55,10 +51,7 @@ Result<> list_review(Call& call) {
 
 template <bool Queues>
 Result<> decide(Call& call) {
-  Json ids = Json::array();
-  for (const Json& grab : TRY(confirmed_grabs(call, "review", Queues ? "Queue" : "Dismiss"))) {
-    ids.push_back(grab.at("id"));
-  }
+  const Json ids = TRY(confirmed_ids(call, "review", Queues ? "Queue" : "Dismiss"));
   const Json answer =
       TRY(call.send("POST", Queues ? "/api/v1/review/queue" : "/api/v1/review/dismiss", {{"ids", ids}}));
   return call.done(answer, (Queues ? "Queued " : "Dismissed ") + counted(number_at(answer, "decided"), "download"));
@@ -102,12 +95,12 @@ Result<> watch_outbox(Call& call) {
 
 template <bool Retries>
 Result<> change_outbox(Call& call) {
-  Json changed = Json::array();
-  for (const Json& grab : TRY(confirmed_grabs(call, "outbox", Retries ? "Retry" : "Cancel"))) {
-    const auto route = "/api/v1/outbox/" + text_at(grab, "id");
-    auto answer = Retries ? call.send("POST", route + "/retry") : call.send("DELETE", route);
-    if (!answer && call.has("ID")) return fail(answer.error());
-    if (answer) changed.push_back(*answer);  // the others have left the outbox meanwhile, or are leaving it
+  const Json ids = TRY(confirmed_ids(call, "outbox", Retries ? "Retry" : "Cancel"));
+  const Json changed =
+      TRY(call.send("POST", Retries ? "/api/v1/outbox/retry" : "/api/v1/outbox/cancel", {{"ids", ids}})).at("items");
+  if (call.has("ID") && changed.size() < ids.size()) {
+    return fail(Errc::conflict, "{} of {} left the outbox meanwhile, or cannot be changed while it is handed over",
+                ids.size() - changed.size(), counted(std::ssize(ids), "download"));
   }
   return call.done(changed, (Retries ? "Retrying " : "Cancelled ") + counted(std::ssize(changed), "download"));
 }

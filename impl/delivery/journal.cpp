@@ -4,7 +4,6 @@
 #include "base/secret.hpp"
 #include "delivery/destinations.hpp"
 #include "delivery/rule_memory.hpp"
-#include "judge/judge.hpp"
 #include "store/items.hpp"
 #include "store/ledger.hpp"
 #include "store/rules.hpp"
@@ -111,17 +110,10 @@ bool Journal::settle_if_duplicate(Grab& grab, const std::string& ledger_keys) {
   return false;
 }
 
-bool Journal::settle_if_episode_taken(Grab& grab) {
-  const auto rule = rules.find(sql, grab.rule_id);
-  if (!rule || !rule->takes_episodes_once() || !grab.client.empty()) return false;
-  judge::History episodes = history_with_grabs(sql, *grab.rule_id, *rule, store::history_of(sql, *grab.rule_id), now);
-  episodes.last_match.reset();
-  for (judge::Copy& copy : episodes.copies) copy.waits_until.reset();
-  if (!judge::check_history(*rule, episodes, grab.title, now)) return false;
+void Journal::settle_as_repeat(Grab& grab) {
   constexpr auto reason = "the rule has taken another copy of this episode";
   log(grab, store::Outcome::skipped, reason);
   settle(grab, GrabState::already, reason);
-  return true;
 }
 
 void Journal::settle_delivered(Grab& grab, bool was_there) {

@@ -40,8 +40,8 @@ class Journal {
   void accept_payload(store::Grab& grab, const payload::Payload& payload);
   // Settles it as a duplicate if a grab that holds one of these keys has been delivered, or still may be.
   bool settle_if_duplicate(store::Grab& grab, const std::string& ledger_keys);
-  // The same, if its rule has taken another copy of the episode while it waited in review.
-  bool settle_if_episode_taken(store::Grab& grab);
+  // Its rule has taken another copy of the episode while it waited in review.
+  void settle_as_repeat(store::Grab& grab);
   void settle_delivered(store::Grab& grab, bool was_there);
   // The client does not have it, or that no longer matters.
   void withdraw_intent(store::Grab& grab);

@@ -27,6 +27,11 @@ Result<Grab> queued_grab(store::Sql& sql, store::Id id) {
   return *grab;
 }
 
+void make_due(store::Sql& sql, Grab& grab) {
+  grab.next_attempt = {};
+  store::save_grab(sql, grab);
+}
+
 const char* result_label(const Effects::Ended& attempt) {
   if (attempt.error) return attempt.error->code == Errc::invalid ? "refused" : "failed";
   return attempt.grab.state == GrabState::delivered ? "delivered"
@@ -251,28 +256,56 @@ bool Outbox::is_idle() {
 Result<Grab> Outbox::retry(store::Id id) {
   const Grab grab = TRY(context_.db.write([&](store::Sql& sql) {
     return queued_grab(sql, id).map([&](Grab due) {
-      due.next_attempt = {};
-      store::save_grab(sql, due);
+      make_due(sql, due);
       return due;
     });
   }));
+  resume_lanes();
+  return grab;
+}
+
+Result<std::vector<Grab>> Outbox::retry_all(const store::GrabFilter& filter) {
+  auto retried = context_.db.write([&](store::Sql& sql) {
+    auto grabs = store::grabs_within(sql, GrabState::queued, filter);
+    for (Grab& grab : grabs) make_due(sql, grab);
+    return grabs;
+  });
+  resume_lanes();
+  return retried;
+}
+
+void Outbox::resume_lanes() {
   const std::lock_guard lock(mutex_);
   for (auto& [name, lane] : lanes_) lane.paused_until = {};
   ticker_.wake();
-  return grab;
 }
 
 Result<Grab> Outbox::cancel(store::Id id) {
   return transact([&](Journal& journal) -> Result<Grab> {
     Grab grab = TRY(queued_grab(journal.sql, id));
-    const std::lock_guard lock(mutex_);
-    const auto lane = lanes_.find({.step = LaneId::client, .name = grab.client});
-    if (lane != lanes_.end() && std::ranges::count(lane->second.running, id) > 0) {
-      return fail(Errc::conflict, "grab {} is being handed to client {} at this moment; try again", id, grab.client);
-    }
-    journal.dismiss(grab);
+    TRY(cancel_unless_handed_over(journal, grab));
     return grab;
   });
+}
+
+Result<std::vector<Grab>> Outbox::cancel_all(const store::GrabFilter& filter) {
+  return transact([&](Journal& journal) {
+    std::vector<Grab> cancelled;
+    for (Grab& grab : store::grabs_within(journal.sql, GrabState::queued, filter)) {
+      if (cancel_unless_handed_over(journal, grab)) cancelled.push_back(std::move(grab));
+    }
+    return cancelled;
+  });
+}
+
+Result<> Outbox::cancel_unless_handed_over(Journal& journal, Grab& grab) {
+  const std::lock_guard lock(mutex_);
+  const auto lane = lanes_.find({.step = LaneId::client, .name = grab.client});
+  if (lane != lanes_.end() && std::ranges::count(lane->second.running, grab.id) > 0) {
+    return fail(Errc::conflict, "grab {} is being handed to client {} at this moment; try again", grab.id, grab.client);
+  }
+  journal.dismiss(grab);
+  return {};
 }
 
 }  // namespace weir::delivery

@@ -46,6 +46,9 @@ class Outbox {
   bool is_idle();
   Result<store::Grab> retry(store::Id id);
   Result<store::Grab> cancel(store::Id id);
+  // These return the grabs that they changed. One that is being handed over is not cancelled.
+  Result<std::vector<store::Grab>> retry_all(const store::GrabFilter& filter);
+  Result<std::vector<store::Grab>> cancel_all(const store::GrabFilter& filter);
 
   // Whether a delivered grab is still with its client, or that cannot be told. It may call the client.
   bool may_still_be_there(const store::Grab& grab);
@@ -72,6 +75,8 @@ class Outbox {
 
   using Waiting = std::vector<std::pair<LaneId, store::Grab>>;
 
+  void resume_lanes();
+  Result<> cancel_unless_handed_over(Journal& journal, store::Grab& grab);
   Millis turn();
   Waiting waiting_grabs(store::Sql& sql) const;
   Instant start_lanes(const Waiting& waiting);

@@ -1,7 +1,5 @@
 #include "delivery/rule_memory.hpp"
 
-#include "judge/copies.hpp"
-#include "judge/judge.hpp"
 #include "judge/save_path.hpp"
 #include "store/categories.hpp"
 
@@ -19,22 +17,23 @@ bool is_video(std::string_view title) {
 
 }  // namespace
 
-judge::History history_with_grabs(store::Sql& sql, store::Id id, const judge::Rule& rule, judge::History history,
-                                  Time now) {
+judge::Memory memory_with_grabs(store::Sql& sql, store::Id id, const judge::Rule& rule, const judge::History& history,
+                                Time now) {
   using enum store::GrabState;
+  judge::Memory memory(rule, history);
   for (const store::Grab& grab : store::grabs_of_rule(sql, id, queued)) {
-    history.last_match = std::max(history.last_match.value_or(Time()), grab.changed_at);
+    memory.last_match = std::max(memory.last_match.value_or(Time()), grab.changed_at);
     const auto waits_until = std::min(grab.waits_until(now), std::optional(grab.created_at + rule.preference.wait));
-    judge::remember(rule, history, grab.title, grab.id, waits_until);
+    memory.remember(grab.title, grab.id, waits_until);
   }
-  if (!rule.compares_copies()) return history;
+  if (!rule.compares_copies()) return memory;
   for (const auto state : {delivered, already}) {
     for (const store::Grab& grab : store::grabs_of_rule(sql, id, state)) {
       // A duplicate of another grab went to no client, and is had only if the rule's history says so.
-      if (!grab.client.empty()) judge::remember(rule, history, grab.title, grab.id);
+      if (!grab.client.empty()) memory.remember(grab.title, grab.id);
     }
   }
-  return history;
+  return memory;
 }
 
 std::string save_path_of(store::Sql& sql, const store::Grab& grab) {

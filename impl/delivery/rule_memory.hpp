@@ -1,15 +1,15 @@
 #pragma once
 
-#include "judge/rule.hpp"
+#include "judge/memory.hpp"
 #include "store/grabs.hpp"
 #include "store/rules.hpp"
 
 // Where grabs meet the judge.
 namespace weir::delivery {
 
-// The rule's history as its judge must see it: what is in flight counts as had.
-judge::History history_with_grabs(store::Sql& sql, store::Id id, const judge::Rule& rule, judge::History history,
-                                  Time now);
+// What is in flight counts as had.
+judge::Memory memory_with_grabs(store::Sql& sql, store::Id id, const judge::Rule& rule, const judge::History& history,
+                                Time now);
 
 // Its own, else its category's, filled in from its title.
 std::string save_path_of(store::Sql& sql, const store::Grab& grab);

@@ -5,6 +5,7 @@
 
 #include "base/json_reader.hpp"
 #include "judge/judge.hpp"
+#include "judge/memory.hpp"
 #include "judge/rule_document.hpp"
 
 namespace weir::imports {
@@ -110,18 +111,18 @@ void respell(Json& document, Findings& findings) {
   document["mustNotContain"] = "";
 }
 
-std::size_t count_wanted(judge::RuleDocument adopted, const Tree& tree) {
+std::size_t count_wanted(const judge::RuleDocument& adopted, const Tree& tree) {
   const auto compiled = judge::CompiledRule::compile(adopted.rule).value();
+  judge::Memory memory(adopted.rule, adopted.history);
   std::set<std::string_view> links;
   for (const Feed& feed : tree.feeds) {
     if (!adopted.rule.enabled || std::ranges::count(adopted.rule.feeds, feed.url) == 0) continue;
     for (const auto& [entry, read] : feed.articles) {
-      if (read || compiled->check_title(entry.title) ||
-          judge::check_history(adopted.rule, adopted.history, entry.title, entry.published.value_or(Time()))) {
+      if (read || compiled->check_title(entry.title) || memory.check(entry.title, entry.published.value_or(Time()))) {
         continue;
       }
       links.insert(entry.download_url);
-      judge::remember(adopted.rule, adopted.history, entry.title, 0);
+      memory.remember(entry.title, 0);
     }
   }
   return links.size();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "judge/copies.hpp"
+#include "judge/memory.hpp"
 #include "judge/save_path.hpp"
 
 namespace weir::judge {
@@ -15,38 +15,6 @@ Result<std::unique_ptr<const Pattern>> compile_filter(std::string_view field, co
   auto regex = compile_regex(text);
   if (regex) return regex;
   return fail(Errc::invalid, "{} is not a valid regular expression: {}", field, regex.error().message);
-}
-
-std::string spell(Episode episode) { return fmt::format("S{:02}E{:02}", episode.season, episode.number); }
-
-std::optional<std::string> key_of(const release::Name& name) {
-  if (!name.episodes.empty()) return spell({*name.season, name.episodes.front()});
-  if (!name.air_date) return std::nullopt;
-  return format_rfc3339(std::chrono::sys_days(*name.air_date)).substr(0, 10);
-}
-
-// qBittorrent writes 1x5, 1x5-REPACK and 2026x5, and a date as the title spelled it.
-bool is_same_key(const std::string& stored, const std::string& key) {
-  if (stored == key) return true;
-  if (stored.size() == 6 && stored[0] == 'S' && stored[3] == 'E') return false;  // Weir's own spelling needs no parse
-  const bool is_crossed = stored.find_first_not_of("0123456789") == stored.find('x');
-  return key_of(release::parse_plain_name(is_crossed ? "S" + replace_all(stored, "x", "E") : stored)) == key;
-}
-
-// How the episode filter and the smart filter read a title.
-release::Name numbered_name(const Rule& rule, std::string_view title) {
-  return rule.anime.is_on ? name_for(rule, title) : release::parse_plain_name(title);
-}
-
-std::optional<Rejection> check_smart_filter(const History& history, const release::Name& name) {
-  const auto key = key_of(name);
-  if (!key || name.proper || name.repack) return std::nullopt;
-  const std::string series = release::series_key(name.title);
-  const bool is_had = std::ranges::any_of(history.episodes, [&](const EpisodeKey& had) {
-    return (had.series.empty() || series.empty() || had.series == series) && is_same_key(had.key, *key);
-  });
-  if (!is_had) return std::nullopt;
-  return Rejection{"smartFilter", "an episode that was not taken yet", *key, false, true};
 }
 
 }  // namespace
@@ -109,40 +77,6 @@ std::optional<Rejection> CompiledRule::check_item(const feed::Item& item) const 
   Strings wanted;
   for (const Quality& quality : qualities) wanted.push_back(quality.text);
   return Rejection{"qualities", join(wanted, " or "), quality_text(name)};
-}
-
-std::optional<Rejection> check_history(const Rule& rule, const History& history, std::string_view title, Time date) {
-  // Another copy of what the rule has is no new match, so only the comparison decides.
-  const auto copy = rule.compares_copies() ? copy_of(rule, title) : std::nullopt;
-  if (copy && std::ranges::any_of(history.copies, [&](const Copy& had) { return overlap(had, *copy); })) {
-    return check_copy(rule, history.copies, *copy);
-  }
-  if (rule.ignore_days > 0 && history.last_match) {
-    const Time wakes = *history.last_match + std::chrono::days(rule.ignore_days);
-    if (date < wakes) {
-      return Rejection{"ignoreDays",
-                       fmt::format("{} days after {}", rule.ignore_days, format_rfc3339(*history.last_match)),
-                       format_rfc3339(date)};
-    }
-  }
-  return rule.takes_episodes_once() ? check_smart_filter(history, numbered_name(rule, title)) : std::nullopt;
-}
-
-std::optional<EpisodeKey> episode_key(const Rule& rule, std::string_view title) {
-  const release::Name name = numbered_name(rule, title);
-  auto key = key_of(name);
-  if (!key) return std::nullopt;
-  return EpisodeKey{std::move(*key), release::series_key(name.title)};
-}
-
-void remember(const Rule& rule, History& history, std::string_view title, std::int64_t id,
-              std::optional<Time> waits_until) {
-  if (auto episode = episode_key(rule, title)) history.episodes.push_back(*std::move(episode));
-  if (auto copy = rule.compares_copies() ? copy_of(rule, title) : std::nullopt) {
-    copy->id = id;
-    copy->waits_until = waits_until;
-    history.copies.push_back(*std::move(copy));
-  }
 }
 
 AddOptions options_for(const Rule& rule, std::string_view title) {

@@ -36,13 +36,6 @@ class CompiledRule {
   EpisodeFilter episodes_;
 };
 
-// The smart filter, ignore days and the copies that it has. Nothing means that the article passes.
-std::optional<Rejection> check_history(const Rule& rule, const History& history, std::string_view title, Time date);
-// What the smart filter records once this title is taken.
-std::optional<EpisodeKey> episode_key(const Rule& rule, std::string_view title);
-// Adds a title that is taken, or that waits for a better copy.
-void remember(const Rule& rule, History& history, std::string_view title, std::int64_t id,
-              std::optional<Time> waits_until = {});
 // The rule's add options, with the save path filled in.
 AddOptions options_for(const Rule& rule, std::string_view title);
 

@@ -18,32 +18,13 @@ struct EpisodeKey {
   std::string key;     // S01E05 or 2026-09-21; in a rule's history also as another program spelled it
   std::string series;  // normalised; empty is unknown, and stands for every series
 
-  bool operator==(const EpisodeKey&) const = default;
-};
-
-// A release as one copy of some episodes or of a film.
-struct Copy {
-  enum class Unit { episode, absolute, day, film };
-
-  std::string title;
-  std::string series;
-  Unit unit{};
-  int season = 0;
-  int first = 0;  // in that unit; a film is known by its year
-  int last = 0;
-  std::size_t rank = 0;  // among the rule's qualities: 0 is the best
-  int revision = 1;
-  bool mends_others = false;  // PROPER or REPACK, where a v2 mends only its group's own
-  std::string group;
-  std::int64_t id = 0;              // for whoever keeps it
-  std::optional<Time> waits_until;  // for a better one
+  auto operator<=>(const EpisodeKey&) const = default;
 };
 
 // What a rule has taken so far. It changes with each delivery, while the rule stays compiled.
 struct History {
   std::optional<Time> last_match;
   std::vector<EpisodeKey> episodes;
-  std::vector<Copy> copies;  // of a rule that compares them
 };
 
 // Absolute numbers count as episodes of this season, once the offset is added.

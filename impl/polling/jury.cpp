@@ -92,7 +92,7 @@ const char* Jury::decide(const Case& one) {
 std::optional<judge::Rejection> Jury::check(const RuleSet::Entry& rule, const store::Item& item) {
   if (auto rejection = rule.compiled->check_title(item.entry.title)) return rejection;
   if (auto rejection = rule.compiled->check_item(item.entry)) return rejection;
-  return judge::check_history(rule.compiled->rule(), history_for(rule, item), item.entry.title, item.date);
+  return memory_for(rule, item).check(item.entry.title, item.date);
 }
 
 const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
@@ -100,9 +100,8 @@ const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
   const store::Item& item = one.item;
   Standing& standing = standing_of(entry);
   Verdict verdict{entry, *one.offer->source, item, is_old(entry, item)};
-  if (const auto copy = rule.compares_copies() ? judge::copy_of(rule, item.entry.title) : std::nullopt) {
-    verdict.taking = judge::plan_taking(rule, history_for(entry, item).copies, *copy, seen_at(item), now_);
-  }
+  const auto copy = rule.compares_copies() ? judge::copy_of(rule, item.entry.title) : std::nullopt;
+  if (copy) verdict.taking = memory_for(entry, item).plan_taking(*copy, seen_at(item), now_);
   const auto& [waits_until, replaces] = verdict.taking;
   const bool adds_to_backlog = verdict.is_old && replaces.empty();
   verdict.is_held = adds_to_backlog && backlog_limit_ > 0 && standing.backlog_taken >= backlog_limit_;
@@ -111,13 +110,11 @@ const char* Jury::record(const RuleSet::Entry& entry, const Case& one) {
   const store::Id id = take(verdict);
   items_taken_[id] = item.id;
 
-  for (judge::History* history : {&standing.for_old_articles, &standing.for_new_articles}) {
-    for (const store::Id beaten : verdict.taking.replaces) {
-      std::erase_if(history->copies, [&](const auto& copy) { return copy.id == beaten; });
-    }
-    if (rule.takes_episodes_once()) judge::remember(rule, *history, item.entry.title, id, waits_until);
+  for (judge::Memory* memory : {&standing.for_old_articles, &standing.for_new_articles}) {
+    if (!replaces.empty()) memory->forget(*copy, replaces);
+    if (rule.takes_episodes_once()) memory->remember(item.entry.title, id, waits_until);
     if (verdict.is_held) return "held";
-    history->last_match = now_;
+    memory->last_match = now_;
   }
   standing.backlog_taken += adds_to_backlog ? 1 : 0;
   for (const store::Item& beaten : freed) offer_again(beaten);
@@ -144,16 +141,14 @@ void Jury::offer_again(const store::Item& item) {
 
 Jury::Standing& Jury::standing_of(const RuleSet::Entry& rule) {
   const auto found = standings_.find(rule.id);
-  return found != standings_.end() ? found->second : standings_[rule.id] = load_standing(rule);
+  return found != standings_.end() ? found->second : standings_.emplace(rule.id, load_standing(rule)).first->second;
 }
 
-judge::History& Jury::history_for(const RuleSet::Entry& rule, const store::Item& item) {
+judge::Memory& Jury::memory_for(const RuleSet::Entry& rule, const store::Item& item) {
   Standing& standing = standing_of(rule);
-  judge::History& history = is_old(rule, item) ? standing.for_old_articles : standing.for_new_articles;
-  for (judge::Copy& copy : history.copies) {
-    if (copy.waits_until <= now_) copy.waits_until.reset();
-  }
-  return history;
+  judge::Memory& memory = is_old(rule, item) ? standing.for_old_articles : standing.for_new_articles;
+  memory.end_waits(now_);
+  return memory;
 }
 
 Jury::Standing Jury::load_standing(const RuleSet::Entry& rule) {
@@ -162,15 +157,13 @@ Jury::Standing Jury::load_standing(const RuleSet::Entry& rule) {
 
 Jury::Standing Jury::standing_from(const RuleSet::Entry& rule, const judge::History& history) {
   const judge::Rule& own = rule.compiled->rule();
-  Standing standing{.backlog_taken = store::count_backlog_taken(sql_, rule.id, now_ - backlog_window)};
+  const auto memory =
+      own.has_memory() ? delivery::memory_with_grabs(sql_, rule.id, own, history, now_) : judge::Memory(own);
+  Standing standing{memory, memory, store::count_backlog_taken(sql_, rule.id, now_ - backlog_window)};
   if (!own.has_memory()) return standing;
-  standing.for_old_articles = standing.for_new_articles =
-      delivery::history_with_grabs(sql_, rule.id, own, history, now_);
   for (const auto state : {store::GrabState::review, store::GrabState::dismissed}) {
     for (const auto& grab : store::grabs_of_rule(sql_, rule.id, state)) {
-      if (grab.hold == store::Hold::backlog) {
-        judge::remember(own, standing.for_old_articles, grab.title, grab.id);
-      }
+      if (grab.hold == store::Hold::backlog) standing.for_old_articles.remember(grab.title, grab.id);
     }
   }
   return standing;

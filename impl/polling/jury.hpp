@@ -3,7 +3,7 @@
 #include <map>
 
 #include "delivery/rule_cache.hpp"
-#include "judge/copies.hpp"
+#include "judge/memory.hpp"
 #include "store/items.hpp"
 #include "store/sources.hpp"
 
@@ -45,10 +45,10 @@ class Jury {
  protected:
   // What one rule has taken.
   struct Standing {
-    judge::History for_new_articles;
+    judge::Memory for_new_articles;
     // Also the backlog that went to review, so that it holds one copy of an episode, and dismissing that frees no
     // other.
-    judge::History for_old_articles;
+    judge::Memory for_old_articles;
     std::int64_t backlog_taken = 0;
   };
 
@@ -84,7 +84,7 @@ class Jury {
   std::vector<store::Item> items_of_copies(const std::vector<store::Id>& copies) const;
   void offer_again(const store::Item& item);
   Standing& standing_of(const RuleSet::Entry& rule);
-  judge::History& history_for(const RuleSet::Entry& rule, const store::Item& item);
+  judge::Memory& memory_for(const RuleSet::Entry& rule, const store::Item& item);
 
   store::Sql& sql_;
   const RuleSet& rules_;

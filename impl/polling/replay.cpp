@@ -48,24 +48,24 @@ class HistoryPass final : public DryRun {
 
   Standing load_standing(const RuleSet::Entry& entry) override {
     const judge::Rule& rule = entry.compiled->rule();
-    if (!rule.takes_episodes_once()) return {};
-    judge::History history =
-        histories_.contains(entry.id) ? histories_.at(entry.id) : store::history_of(sql(), entry.id);
+    judge::Memory earlier(rule);
+    if (!rule.takes_episodes_once()) return {earlier, earlier};
+    const auto episodes =
+        (histories_.contains(entry.id) ? histories_.at(entry.id) : store::history_of(sql(), entry.id)).episodes;
+    std::set<judge::EpisodeKey> standing(episodes.begin(), episodes.end());
     const auto saved = store::find_rule(sql(), entry.id);
-    judge::History earlier;
     for (const auto state : {store::GrabState::delivered, store::GrabState::already, store::GrabState::queued}) {
       for (const store::Grab& grab : store::grabs_of_rule(sql(), entry.id, state)) {
         if (!stands(grab)) {
-          std::erase(history.episodes, judge::episode_key(saved->rule, grab.title));
+          if (const auto key = judge::episode_key(saved->rule, grab.title)) standing.erase(*key);
         } else if (state != store::GrabState::already && rule.compares_copies()) {
-          judge::remember(rule, earlier, grab.title, grab.id);
-        } else if (const auto key = judge::episode_key(rule, grab.title);
-                   key && std::ranges::count(history.episodes, *key) > 0) {
-          earlier.episodes.push_back(*key);
+          earlier.remember(grab.title, grab.id);
+        } else if (const auto key = judge::episode_key(rule, grab.title); key && standing.contains(*key)) {
+          earlier.remember(*key);
         }
       }
     }
-    earlier.episodes.insert(earlier.episodes.end(), history.episodes.begin(), history.episodes.end());
+    for (const judge::EpisodeKey& episode : standing) earlier.remember(episode);
     return {earlier, earlier};
   }
 

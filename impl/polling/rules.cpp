@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/secret.hpp"
+#include "judge/memory.hpp"
 #include "store/rules.hpp"
 
 namespace weir::polling {
@@ -116,12 +117,13 @@ Result<> remove_rule(Pipeline& pipeline, const std::string& name) {
 
 Result<std::vector<FeedMatches>> preview_rule(store::Sql& sql, const judge::RuleDocument& document) {
   const auto compiled = TRY(judge::CompiledRule::compile(document.rule));
+  const judge::Memory memory(document.rule, document.history);
   std::vector<FeedMatches> matches;
   for (const auto& source : store::all_sources(sql)) {
     if (!document.rule.watches(source.url)) continue;
     auto& articles = matches.emplace_back(FeedMatches{source}).articles;
     for (const auto& [id, date, title] : store::headlines_of(sql, source.id)) {
-      if (compiled->check_title(title) || judge::check_history(document.rule, document.history, title, date)) continue;
+      if (compiled->check_title(title) || memory.check(title, date)) continue;
       store::Item item = store::find_item(sql, id).value();
       if (!compiled->check_item(item.entry)) articles.push_back(with_grab(sql, source, std::move(item)));
     }

@@ -202,9 +202,9 @@ class Inquiry {
       for (const auto state : {delivered, queued, review, dismissed, already}) {
         for (const store::Grab& grab : store::grabs_of_rule(sql_, entry.id, state)) {
           if ((state == review || state == dismissed) && grab.hold != store::Hold::backlog) continue;
-          judge::History alone;
-          judge::remember(rule, alone, grab.title, grab.id, grab.waits_until(now_));
-          if (judge::check_history(rule, alone, finding.title, finding.date)) return grab;
+          judge::Memory alone(rule);
+          alone.remember(grab.title, grab.id, grab.waits_until(now_));
+          if (alone.check(finding.title, finding.date)) return grab;
         }
       }
     }

@@ -1,5 +1,7 @@
 #include "store/grabs.hpp"
 
+#include <set>
+
 #include "base/url.hpp"
 
 namespace weir::store {
@@ -36,6 +38,17 @@ std::optional<Grab> find_grab(Sql& sql, Id id) { return sql.one<Grab>("SELECT * 
 
 std::vector<Grab> grabs_in(Sql& sql, GrabState state, std::int64_t limit, std::int64_t offset) {
   return sql.all<Grab>("SELECT * FROM grabs WHERE state = ? ORDER BY id LIMIT ? OFFSET ?", state, limit, offset);
+}
+
+std::vector<Grab> grabs_within(Sql& sql, GrabState state, const GrabFilter& filter) {
+  std::set<Id> ids;
+  if (filter.ids) ids.insert(filter.ids->begin(), filter.ids->end());
+  auto grabs = grabs_in(sql, state);
+  std::erase_if(grabs, [&](const Grab& grab) {
+    return (filter.ids && !ids.contains(grab.id)) || (filter.rule && grab.rule != *filter.rule) ||
+           (filter.until && grab.id > *filter.until) || (state == GrabState::queued && grab.is_manual());
+  });
+  return grabs;
 }
 
 std::int64_t count_grabs_in(Sql& sql, GrabState state) {

@@ -70,6 +70,14 @@ std::optional<Grab> find_grab(Sql& sql, Id id);
 
 // Oldest first. A negative limit is none.
 std::vector<Grab> grabs_in(Sql& sql, GrabState state, std::int64_t limit = -1, std::int64_t offset = 0);
+// Each part that is set narrows it.
+struct GrabFilter {
+  std::optional<std::vector<Id>> ids;
+  std::optional<std::string> rule;
+  std::optional<Id> until;  // the highest id that the caller has seen
+};
+// Those that a person can decide on, which a manual download is not.
+std::vector<Grab> grabs_within(Sql& sql, GrabState state, const GrabFilter& filter);
 std::int64_t count_grabs_in(Sql& sql, GrabState state);
 std::int64_t count_delivered_since(Sql& sql, Time since);
 std::vector<Grab> grabs_of_rule(Sql& sql, Id rule, GrabState state);

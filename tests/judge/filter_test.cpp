@@ -4,6 +4,7 @@
 
 #include "judge/copies.hpp"
 #include "judge/judge.hpp"
+#include "judge/memory.hpp"
 #include "judge/rule_document.hpp"
 
 namespace weir::judge {
@@ -14,11 +15,11 @@ Rule rule_from(const char* document) { return read_rule(nlohmann::json::parse(do
 // The field that turns the item down, after these titles were taken.
 std::string objection(const char* document, const feed::Item& item, const Strings& taken = {}) {
   const auto rule = CompiledRule::compile(rule_from(document)).value();
-  History history;
-  for (const std::string& title : taken) remember(rule->rule(), history, title, 1);
+  Memory memory(rule->rule());
+  for (const std::string& title : taken) memory.remember(title, 1);
   auto rejection = rule->check_title(item.title);
   if (!rejection) rejection = rule->check_item(item);
-  if (!rejection) rejection = check_history(rule->rule(), history, item.title, {});
+  if (!rejection) rejection = memory.check(item.title, {});
   return rejection ? rejection->field : "";
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "feed/date.hpp"
+#include "judge/memory.hpp"
 #include "judge/rule_document.hpp"
 #include "support/files.hpp"
 
@@ -19,7 +20,7 @@ Json verdict(const Json& document, std::string_view title, Time date = {}) {
   const auto read = read_rule(document);
   const auto compiled = read ? CompiledRule::compile(read->rule) : fail(read.error());
   if (!compiled) return "refuse_400";
-  return !(*compiled)->check_title(title) && !check_history(read->rule, read->history, title, date);
+  return !(*compiled)->check_title(title) && !Memory(read->rule, read->history).check(title, date);
 }
 
 std::vector<Json> corpus_rows(const char* file) {
@@ -109,10 +110,11 @@ TEST(SmartFilter, RemembersTheSeries) {
   const Rule rule{.smart_filter = true};
   const History history{.episodes = {episode_key({}, "[Lumo] Salt & Cedar (2024) - S01E05").value()}};
   EXPECT_EQ(history.episodes[0].key, "S01E05");
-  EXPECT_TRUE(check_history(rule, history, "Salt.and.Cedar.1x05.720p", {}));
-  EXPECT_TRUE(check_history(rule, history, "S01E05 of no known show", {}));
-  EXPECT_FALSE(check_history(rule, history, "Moor.S01E05", {}));
-  EXPECT_FALSE(check_history(rule, history, "Salt.and.Cedar.S01E05.REPACK", {}));
+  const Memory memory(rule, history);
+  EXPECT_TRUE(memory.check("Salt.and.Cedar.1x05.720p", {}));
+  EXPECT_TRUE(memory.check("S01E05 of no known show", {}));
+  EXPECT_FALSE(memory.check("Moor.S01E05", {}));
+  EXPECT_FALSE(memory.check("Salt.and.Cedar.S01E05.REPACK", {}));
 }
 
 TEST(SmartFilter, UnderstandsImportedKeys) {

@@ -56,6 +56,25 @@ CASE("safety/outbox/a-cancelled-grab-stays-away", "SAFE-OUTBOX-2", "outbox own-s
   one.native.expect_delivered(one.feed, {});
 }
 
+CASE("safety/outbox/many-are-retried-or-cancelled-at-once", "SAFE-OUTBOX-2", "outbox own-server") {
+  OneWaiting one(c);
+  const Release second = one.native.publish(one.feed, episode_title(2));
+  one.native.tracker.spoil(second.path, "status=503");
+  one.native.refresh(one.feed);
+  await_failure(c, second.title);
+  const auto changed = [&](const char* path, const Json& filter) {
+    return c.api().post(path, filter).required().json()["items"].pluck("title");
+  };
+  EXPECT_STATUS(c.api().post("/api/v1/outbox/cancel", {{"rules", one.rule}}), 400);
+  EXPECT_IS(changed("/api/v1/outbox/cancel", {{"rule", c.name("another")}}), Json::list());
+  EXPECT_IS(changed("/api/v1/outbox/cancel", {{"until", one.grab["id"]}}), Strings{one.release.title});
+  EXPECT_IS(changed("/api/v1/outbox/retry", {{"rule", one.rule}}), Strings{second.title});
+  for (const Release& release : {one.release, second}) one.native.tracker.heal(release.path);
+  c.until("the retried grab leaves the outbox",
+          [&] { return changed("/api/v1/outbox/retry", {{"rule", one.rule}}) == Json::list(); });
+  one.native.expect_delivered(one.feed, {second.title});
+}
+
 CASE("safety/outbox/a-failing-grab-blocks-no-other", "SAFE-OUTBOX-3", "outbox own-server") {
   OneWaiting one(c);
   one.native.publish(one.feed, episode_title(2));
@@ -84,6 +103,24 @@ CASE("safety/outbox/deleting-the-rule-moves-its-grabs-to-review", "SAFE-OUTBOX-4
 
 CASE("safety/outbox/deleting-the-feed-moves-its-grabs-to-review", "SAFE-OUTBOX-4", "outbox review own-server") {
   expect_moves_to_review(c, [&](OneWaiting& one) { return c.api().del(one.feed.api()); });
+}
+
+CASE("safety/once/two-copies-queued-from-review-give-one", "SAFE-ONCE-6", "outbox review own-server") {
+  Native native(c);
+  const Feed feed = native.add_feed();
+  const std::string rule = native.watch(feed, {{"smartFilter", true}});
+  std::vector<Release> copies;
+  for (const char* title : {"Vexmoor.S01E05.1080p", "Vexmoor.S01E05.720p"}) {
+    native.tracker.spoil(copies.emplace_back(native.publish(feed, title)).path, "status=503");
+    native.refresh(feed);
+    await_failure(c, title);
+    for (const bool enabled : {false, true})
+      native.save_rule(rule, native.rule(rule).with("enabled", enabled)).required();
+    c.until("the copy waits in review", [&] { return review_of(c).size() == copies.size(); });
+  }
+  for (const Release& copy : copies) native.tracker.heal(copy.path);
+  EXPECT_IS(c.api().post("/api/v1/review/queue", {{"rule", rule}}).json()["decided"], 2);
+  native.expect_delivered(feed, {copies[0].title});
 }
 
 CASE("safety/outbox/switched-off-nothing-reaches-the-tracker", "SAFE-OUTBOX-5", "outbox setting:rss.enabled") {

@@ -65,15 +65,27 @@ Reply decide_one(Pipeline& pipeline, const Request& request) {
   return json_response(grab_json(TRY(delivery::decide_one(pipeline.outbox, TRY(id_of(request, "grab")), Verdict))));
 }
 
+Result<store::GrabFilter> grab_filter(const Request& request) {
+  const Json body = TRY(json_body(request));
+  store::GrabFilter filter;
+  JsonReader reader(body);
+  reader.allow_only({"ids", "rule", "until"});  // a misspelt filter would leave everything
+  TRY(reader.read("ids", filter.ids).read("rule", filter.rule).read("until", filter.until).status());
+  return filter;
+}
+
 template <Decision Verdict>
 Reply decide_all(Pipeline& pipeline, const Request& request) {
-  const Json body = TRY(json_body(request));
-  delivery::ReviewFilter filter;
-  JsonReader reader(body);
-  reader.allow_only({"ids", "rule", "until"});  // a misspelt filter would decide everything
-  TRY(reader.read("ids", filter.ids).read("rule", filter.rule).read("until", filter.until).status());
+  const auto filter = TRY(grab_filter(request));
   const auto decided = TRY(delivery::decide_all(pipeline.outbox, filter, Verdict));
   return json_response({{"decided", decided}});
+}
+
+template <auto Change>
+Reply change_grabs(Pipeline& pipeline, const Request& request) {
+  const auto filter = TRY(grab_filter(request));
+  const auto changed = TRY((pipeline.outbox.*Change)(filter));
+  return json_response(page_json(std::ssize(changed), json_list(changed, grab_json)));
 }
 
 Reply retry_grab(Pipeline& pipeline, const Request& request) {
@@ -109,6 +121,8 @@ void add_routes(http::Router& router, http::Auth& auth, Pipeline& pipeline) {
   routes.add("POST", "/api/v1/review/:id/queue", pipeline, decide_one<Decision::queue>);
   routes.add("POST", "/api/v1/review/:id/dismiss", pipeline, decide_one<Decision::dismiss>);
   routes.add("GET", "/api/v1/outbox", pipeline, list_grabs<GrabState::queued>);
+  routes.add("POST", "/api/v1/outbox/retry", pipeline, change_grabs<&delivery::Outbox::retry_all>);
+  routes.add("POST", "/api/v1/outbox/cancel", pipeline, change_grabs<&delivery::Outbox::cancel_all>);
   routes.add("POST", "/api/v1/outbox/:id/retry", pipeline, retry_grab);
   routes.add("DELETE", "/api/v1/outbox/:id", pipeline, cancel_grab);
   routes.add("GET", "/api/v1/clients", pipeline, list_clients);
