@@ -80,7 +80,7 @@ void check_page(const gateway::Page& page) {
     results.offers.push_back({.hit = gateway::decode_hit(stub), .id = fmt::format("a:{}", results.offers.size())});
     gateway::append_hit(bytes, results.offers.back().hit);
   }
-  const auto again = gateway::decode_page(bytes);
+  const auto again = gateway::unpack_page(gateway::pack_page(gateway::decode_page(bytes).value()));
   require(again && again->next_offset == page.next_offset && again->claimed_total == page.claimed_total &&
               again->has_more == page.has_more &&
               std::ranges::equal(again->hits, page.hits, {}, &gateway::Stub::encoded, &gateway::Stub::encoded),
@@ -104,7 +104,8 @@ void check_candidate(const feed::Item& item) {
 
 // An indexer's answer on its way through the cache to a client, and to a subscription. Also a damaged cache entry.
 void check(std::string_view input) {
-  if (const auto cached = gateway::decode_page(std::string(input))) {
+  for (const auto& cached : {gateway::decode_page(std::string(input)), gateway::unpack_page(input)}) {
+    if (!cached) continue;
     for (const gateway::Stub& stub : cached->hits) gateway::decode_hit(stub);
   }
   auto feed = feed::read_feed(input);

@@ -39,7 +39,7 @@ void complete_attributes(Hit& hit, std::optional<Time> published) {
     if (!posted || !value.ends_with(" +0000")) value = posted ? format_rfc2822(*posted) : "";
   }
   hit.published = published.value_or(Time());
-  std::erase_if(hit.attributes, [](const auto& field) { return field.second.empty(); });
+  std::erase_if(hit.attributes, [](const auto& field) { return field.first.empty() || field.second.empty(); });
   if (!find_field(hit.attributes, "size")) hit.attributes.emplace_back("size", std::to_string(hit.size));
   if (!find_field(hit.attributes, "category")) {
     hit.attributes.emplace_back("category", std::to_string(category_id(hit.category)));

@@ -47,8 +47,8 @@ struct Paging {
 
 // One answer of an indexer.
 struct Page : Paging {
-  std::shared_ptr<const std::string> bytes;  // the form in which it is cached
-  std::vector<Stub> hits;                    // newest first
+  std::shared_ptr<const std::string> bytes;
+  std::vector<Stub> hits;  // newest first
 };
 
 struct PageRequest {
@@ -80,5 +80,9 @@ void append_hit(std::string& bytes, const Hit& hit);
 // Reads what those two wrote. Nothing if it is damaged.
 std::optional<Page> decode_page(std::string bytes);
 Hit decode_hit(const Stub& stub);
+
+// The form in which it is cached. Compressing costs less than writing the difference to the store.
+std::string pack_page(const Page& page);
+std::optional<Page> unpack_page(std::string_view packed);
 
 }  // namespace weir::gateway

@@ -59,7 +59,7 @@ class Flight {
   Result<std::optional<Entry>> look(const std::string& awaited) {
     if (ttl_ == 0s && awaited.empty()) return std::nullopt;
     auto stored = TRY(state_.get(store::SharedState::Shelf::cached, {place(awaited)})).at(0);
-    auto page = stored ? decode_page(std::move(stored->bytes)) : std::nullopt;
+    auto page = stored ? unpack_page(stored->bytes) : std::nullopt;
     if (!page) return std::nullopt;
     return Entry{std::make_shared<const Page>(*std::move(page)), std::min(stored->expires, clock_.instant() + ttl_)};
   }
@@ -69,9 +69,7 @@ class Flight {
     const auto page = std::make_shared<const Page>(TRY(indexer_.ask(request_, std::max(time_left(), 1ms))));
     const Instant expires = clock_.instant() + ttl_;
     if (ttl_ > 0s || state_.is_remote()) {
-      Fields entry;
-      entry.emplace_back(place(self), *page->bytes);
-      TRY(state_.put(store::SharedState::Shelf::cached, entry, ttl_ > 0s ? ttl_ : 5s));
+      TRY(state_.put(store::SharedState::Shelf::cached, {{place(self), pack_page(*page)}}, ttl_ > 0s ? ttl_ : 5s));
     }
     return Entry{page, expires, true};
   }

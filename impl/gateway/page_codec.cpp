@@ -1,3 +1,5 @@
+#include <lz4.h>
+
 #include <algorithm>
 
 #include "gateway/page.hpp"
@@ -125,6 +127,27 @@ Hit decode_hit(const Stub& stub) {
   PageReader reader{stub.encoded};
   visit_hit(reader, hit);
   return hit;
+}
+
+std::string pack_page(const Page& page) {
+  const int size = static_cast<int>(page.bytes->size()), room = LZ4_compressBound(size);
+  std::string packed;
+  PageWriter{packed}(size);
+  const std::size_t start = packed.size();
+  packed.resize(start + room);
+  packed.resize(start + LZ4_compress_default(page.bytes->data(), &packed[start], size, room));
+  return packed;
+}
+
+std::optional<Page> unpack_page(std::string_view packed) {
+  constexpr std::size_t best_ratio = 255;  // of LZ4
+  PageReader reader{packed};
+  const std::uint64_t size = reader.number();
+  if (size > std::min<std::size_t>(packed.size() * best_ratio, LZ4_MAX_INPUT_SIZE)) return std::nullopt;
+  std::string bytes(size, 0);
+  const int unpacked = LZ4_decompress_safe(reader.rest.data(), bytes.data(), static_cast<int>(reader.rest.size()),
+                                           static_cast<int>(size));
+  return unpacked == std::ssize(bytes) ? decode_page(std::move(bytes)) : std::nullopt;
 }
 
 }  // namespace weir::gateway

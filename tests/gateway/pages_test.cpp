@@ -87,9 +87,19 @@ TEST(Page, RecordedAnswersKeepNoKeyAndSurviveTheCache) {
     EXPECT_EQ(bytes.find("APIKEY"), std::string::npos) << file;
     for (const Stub& stub : page.hits) EXPECT_TRUE(find_field(decode_hit(stub).attributes, "category")) << file;
     EXPECT_FALSE(decode_page(bytes.substr(0, bytes.size() - 1))) << file;
+    const std::string packed = pack_page(page);
+    EXPECT_EQ(*unpack_page(packed).value().bytes, bytes) << file;
+    EXPECT_FALSE(unpack_page(packed.substr(0, packed.size() - 1))) << file;
     hits += page.hits.size();
   }
   EXPECT_GT(hits, 1000);
+}
+
+TEST(Page, AnAttributeWhoseNameIsRemovedGoesWhole) {
+  const Redactor redactor("harbour");
+  PageMaker maker(Protocol::usenet, redactor);
+  maker.add({.guid = "5", .has_guid = true, .attributes = {{"https://a.example/get?r=harbour", "5"}}}, false);
+  EXPECT_FALSE(find_field(decode_hit(maker.finish({}, 1).hits.at(0)).attributes, ""));
 }
 
 // In quadratic time this would run for hours.
