@@ -1,7 +1,6 @@
 #include "polling/scheduler.hpp"
 
 #include <algorithm>
-#include <queue>
 
 #include "base/secret.hpp"
 #include "runtime/log.hpp"
@@ -67,6 +66,7 @@ std::size_t Scheduler::refresh(const std::vector<store::Source>& sources) {
     if (is_new) changed_.insert(source.id);
     found->second.is_wanted = source.is_subscription || !found->second.running_since;
     wanted += found->second.is_wanted ? 1 : 0;
+    line_up(source.id, found->second);
   }
   ticker_.wake();
   return wanted;
@@ -137,21 +137,31 @@ Result<> Scheduler::reload_changed() {
   return context_.db.read([&](store::Sql& sql) {
     for (const store::Id id : changed_) {
       const auto source = store::find_source(sql, id);
+      Entry& entry = entries_[id];
       if (!source) {
+        lines_[entry.line].erase({entry.turn, id});
+        running_.erase(id);
         entries_.erase(id);
         poll_ended_.notify_all();
         continue;
       }
-      Entry& entry = entries_[id];
       entry.host = delivery::host_of(source->url);
       if (entry.host.empty()) entry.host = source->uid;  // a script shares no host
       entry.is_subscription = source->is_subscription;
       const bool clock_was_set_back = source->last_poll > context_.clock.now() + source->interval;
       entry.due = clock_was_set_back ? Time() : source->next_poll().value_or(Time());
       if (!(source->is_subscription ? source->enabled : context_.settings.rss.enabled)) entry.due = Instant::max();
+      line_up(id, entry);
     }
     changed_.clear();
   });
+}
+
+void Scheduler::line_up(store::Id id, Entry& entry) {
+  lines_[entry.line].erase({entry.turn, id});
+  entry.line = entry.is_wanted ? manual : entry.is_subscription ? subscriptions : feeds;
+  entry.turn = entry.is_wanted ? entry.due : std::max(entry.due, entry.not_before);
+  if (!entry.running_since) lines_[entry.line].emplace(entry.turn, id);
 }
 
 // Returns when to look again.
@@ -160,39 +170,43 @@ Instant Scheduler::start_polls() {
   Instant next = now + 1h;
   int timed = 0;
   int young = egress_.waiting_to_read();
-  std::set<std::string_view> busy_hosts;                          // subscriptions run one per host
-  std::vector<std::tuple<bool, Instant, store::Id, Entry*>> due;  // the manual ones first, then the longest due
-  for (auto& [id, entry] : entries_) {
-    if (entry.running_since) {
-      if (entry.is_subscription) busy_hosts.insert(entry.host);
-      timed += entry.is_timed ? 1 : 0;
-      young += now < *entry.running_since + youth ? 1 : 0;
-    } else if (const Instant at = entry.is_wanted ? now : std::max(entry.due, entry.not_before); at > now) {
-      next = std::min(next, at);
-    } else if (!changed_.contains(id)) {
-      due.emplace_back(!entry.is_wanted, entry.due, id, &entry);
+  std::set<std::string_view> busy_hosts;  // subscriptions run one per host
+  const auto count_running = [&](const Entry& entry) {
+    if (entry.is_subscription) busy_hosts.insert(entry.host);
+    timed += entry.is_timed ? 1 : 0;
+    young += now < *entry.running_since + youth ? 1 : 0;
+  };
+  for (const store::Id id : running_) count_running(entries_.at(id));
+  for (const Line line : {manual, subscriptions, feeds}) {
+    for (auto place = lines_[line].begin(); place != lines_[line].end();) {
+      const auto [turn, id] = *place++;
+      if (line != manual && turn > now) {
+        next = std::min(next, turn);
+        break;
+      }
+      if (young >= most_young_polls) return std::min(next, now + youth);
+      if (line == feeds && timed >= most_timed_polls) break;
+      Entry& entry = entries_.at(id);
+      if (changed_.contains(id) || (entry.is_subscription && busy_hosts.contains(entry.host))) continue;
+      if (const Instant allowed = egress_.pacer().next_poll(entry.host, now); allowed > now) {
+        next = std::min(next, allowed);
+        continue;
+      }
+      start_poll(id, entry, now);
+      count_running(entry);
     }
-  }
-  // Of thousands that are due, only a few can start, so they are not all sorted.
-  for (std::priority_queue line(std::greater<>(), std::move(due)); !line.empty(); line.pop()) {
-    const auto [is_timed, since, id, entry] = line.top();
-    if (young >= most_young_polls) return std::min(next, now + youth);
-    if (entry->is_subscription ? busy_hosts.contains(entry->host) : !entry->is_wanted && timed >= most_timed_polls) {
-      continue;
-    }
-    if (const Instant allowed = egress_.pacer().next_poll(entry->host, now); allowed > now) {
-      next = std::min(next, allowed);
-      continue;
-    }
-    entry->is_timed = !std::exchange(entry->is_wanted, false) && !entry->is_subscription;
-    if (entry->is_subscription) busy_hosts.insert(entry->host);
-    entry->running_since = now;
-    timed += entry->is_timed ? 1 : 0;
-    ++young;
-    egress_.pacer().note_poll(entry->host, now);
-    context_.tasks.spawn([this, id = id, started = *entry] { run_poll(id, started); });
   }
   return next;
+}
+
+void Scheduler::start_poll(store::Id id, Entry& entry, Instant now) {
+  lines_[entry.line].erase({entry.turn, id});
+  running_.insert(id);
+  entry.is_timed = entry.line == feeds;
+  entry.is_wanted = false;
+  entry.running_since = now;
+  egress_.pacer().note_poll(entry.host, now);
+  context_.tasks.spawn([this, id, entry] { run_poll(id, entry); });
 }
 
 void Scheduler::run_poll(store::Id id, const Entry& started) {
@@ -207,7 +221,8 @@ void Scheduler::run_poll(store::Id id, const Entry& started) {
     entry.not_before = is_stored ? Instant() : context_.clock.instant() + 30s;
     ++entry.polls_ended;
   }
-  changed_.insert(id);
+  running_.erase(id);
+  changed_.insert(id);  // it lines up again once it is reloaded
   poll_ended_.notify_all();
   ticker_.wake();
 }

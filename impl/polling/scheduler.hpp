@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 
 #include "polling/poller.hpp"
@@ -35,6 +36,9 @@ class Scheduler {
   bool has_caught_up(Instant until);
 
  private:
+  // In the order in which they are served.
+  enum Line { manual, subscriptions, feeds };
+
   struct Entry {
     std::string host;
     bool is_subscription = false;
@@ -44,11 +48,15 @@ class Scheduler {
     bool is_timed = false;   // of the running poll
     std::optional<Instant> running_since;
     std::uint64_t polls_ended = 0;
+    Line line = manual;  // these two say where it last lined up
+    Instant turn;
   };
 
   Millis turn();
   Result<> reload_changed();
+  void line_up(store::Id id, Entry& entry);
   Instant start_polls();
+  void start_poll(store::Id id, Entry& entry, Instant now);
   void run_poll(store::Id id, const Entry& started);
   void run_judging();
 
@@ -61,6 +69,8 @@ class Scheduler {
   std::condition_variable poll_ended_;
   std::map<store::Id, Entry> entries_;
   std::set<store::Id> changed_;  // their entries are out of date
+  std::set<store::Id> running_;
+  std::array<std::set<std::pair<Instant, store::Id>>, 3> lines_;  // all the others, so that a turn need not visit each
   bool wants_judging_ = true;
   bool is_judging_ = false;
   Time next_compaction_;
