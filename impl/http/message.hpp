@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace weir::http {
@@ -27,6 +29,8 @@ struct Response {
   int status = 200;
   Fields headers;
   std::shared_ptr<const std::string> body;  // shared, so that a cached answer is sent without a copy; may be null
+  // For a body too long to hold: gives each piece that follows, and then an empty one. It may block.
+  std::function<Result<std::string>()> next_piece;
 };
 
 inline Response respond(int status, std::string content_type, std::string body) {

@@ -173,7 +173,8 @@ class Session : public std::enable_shared_from_this<Session> {
   Request read_head() {
     auto& message = parser_->get();
     is_head_ = message.method() == wire::verb::head;
-    keep_alive_ = message.keep_alive() && message.version() == 11;
+    takes_chunks_ = message.version() == 11;
+    keep_alive_ = message.keep_alive() && takes_chunks_;
     const std::string_view target = message.target();
     Request request{.method = is_head_ ? std::string("GET") : std::string(message.method_string()),
                     .path = std::string(target.substr(0, target.find('?'))),
@@ -192,14 +193,21 @@ class Session : public std::enable_shared_from_this<Session> {
     if (auto response = endpoint.quick ? guarded(endpoint.quick, request) : std::nullopt) {
       return send(*std::move(response));
     }
-    if (server_.running_handlers == most_running_handlers) return send(refuse(503, "too many requests at once"));
-    ++server_.running_handlers;
+    if (server_.running_handlers >= most_running_handlers) return send(refuse(503, "too many requests at once"));
     timer_.cancel();
-    server_.tasks.spawn([self = shared_from_this(), &endpoint, request = std::move(request)]() mutable {
+    in_background([&endpoint, request = std::move(request)] { return guarded(endpoint.handler, request); },
+                  &Session::send);
+  }
+
+  template <class Work, class Value>
+  void in_background(Work work, void (Session::*step)(Value)) {
+    ++server_.running_handlers;
+    server_.tasks.spawn([self = shared_from_this(), work = std::move(work), step]() mutable {
       auto& io = self->server_.io;  // the session must end on the I/O thread, so this one gives its share away
-      asio::post(io, [self = std::move(self), response = guarded(endpoint.handler, request)]() mutable {
+      Value value = work();
+      asio::post(io, [self = std::move(self), value = std::move(value), step]() mutable {
         --self->server_.running_handlers;
-        self->send(std::move(response));
+        (*self.*step)(std::move(value));
       });
     });
   }
@@ -210,9 +218,10 @@ class Session : public std::enable_shared_from_this<Session> {
     if (body_bytes_ > 0) buffer_.shrink_to_fit();
     release_body();
     const std::string_view reason = wire::obsolete_reason(wire::int_to_status(response.status));
-    const std::string_view body = response.body ? std::string_view(*response.body) : "";
+    const std::size_t size = response.body ? response.body->size() : 0;
     head_ = fmt::format("HTTP/1.1 {} {}\r\nX-Content-Type-Options: nosniff\r\n", response.status, reason);
-    if (response.status != 204) head_ += fmt::format("Content-Length: {}\r\n", body.size());
+    if (response.status != 204 && !response.next_piece) head_ += fmt::format("Content-Length: {}\r\n", size);
+    if (response.next_piece && takes_chunks_) head_ += "Transfer-Encoding: chunked\r\n";
     if (!keep_alive_) head_ += "Connection: close\r\n";
     for (auto& [name, value] : response.headers) {
       std::erase_if(value, [](unsigned char c) { return c < ' '; });
@@ -220,16 +229,39 @@ class Session : public std::enable_shared_from_this<Session> {
     }
     head_ += "\r\n";
     close_after(time_to_send);
-    const std::array<asio::const_buffer, 2> buffers{asio::buffer(head_), asio::buffer(is_head_ ? "" : body)};
+    if (!is_head_) next_piece_ = std::move(response.next_piece);
+    write(is_head_ ? nullptr : std::move(response.body));
+  }
+
+  // Sends what is left of the head, and then the body or a piece of it.
+  void write(std::shared_ptr<const std::string> owner) {
+    const std::string_view body = owner ? std::string_view(*owner) : "";
+    const bool is_chunk = next_piece_ && takes_chunks_;
+    if (is_chunk) head_ += fmt::format("{:x}\r\n", body.size());
+    if (body.empty()) next_piece_ = nullptr;
+    const std::array<asio::const_buffer, 3> buffers{asio::buffer(head_), asio::buffer(body),
+                                                    asio::buffer("\r\n", is_chunk ? 2 : 0)};
     // The default condition would write 64 KiB at a time.
     const auto all_at_once = [](error_code error, std::size_t) {
       return error ? 0 : std::numeric_limits<std::size_t>::max();
     };
     asio::async_write(socket_, buffers, all_at_once,
-                      [self = shared_from_this(), owner = std::move(response.body)](error_code error, std::size_t) {
+                      [self = shared_from_this(), owner = std::move(owner)](error_code error, std::size_t) {
+                        if (!error && self->next_piece_) {
+                          return self->in_background([&next = self->next_piece_] { return next(); },
+                                                     &Session::send_piece);
+                        }
                         --self->server_.answers_owed;
                         if (!error) self->keep_alive_ ? self->receive() : self->close();
                       });
+  }
+
+  // After a failure the connection ends without the last chunk, so the caller knows that the answer is not whole.
+  void send_piece(Result<std::string> piece) {
+    head_.clear();
+    if (piece) return write(std::make_shared<const std::string>(*std::move(piece)));
+    log::error("an answer broke off: {}", piece.error().message);
+    --server_.answers_owed;
   }
 
   void close() {
@@ -256,6 +288,8 @@ class Session : public std::enable_shared_from_this<Session> {
   std::string head_;
   bool is_head_ = false;
   bool keep_alive_ = false;
+  bool takes_chunks_ = false;
+  std::function<Result<std::string>()> next_piece_;  // of the answer that is being sent
 };
 
 namespace {

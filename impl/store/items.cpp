@@ -66,10 +66,6 @@ ItemCounts count_items(Sql& sql, Id source) {
   return counts;
 }
 
-std::int64_t count_all_items(Sql& sql) {
-  return *sql.first<std::int64_t>("SELECT count(*) FROM items WHERE trimmed = 0");
-}
-
 std::optional<Item> find_item(Sql& sql, Id id) { return sql.one<Item>("SELECT * FROM items WHERE id = ?", id); }
 
 std::optional<Item> item_with_guid(Sql& sql, Id source, const std::string& guid) {

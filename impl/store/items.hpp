@@ -50,7 +50,6 @@ std::vector<KnownItem> known_items_of(Sql& sql, Id source);
 std::vector<Headline> headlines_of(Sql& sql, Id source);  // newest first
 std::vector<Headline> unread_headlines_of(Sql& sql, Id source, bool trimmed);
 ItemCounts count_items(Sql& sql, Id source);
-std::int64_t count_all_items(Sql& sql);  // of every feed, less the trimmed ones
 std::optional<Item> find_item(Sql& sql, Id id);
 std::optional<Item> item_with_guid(Sql& sql, Id source, const std::string& guid);
 

@@ -106,6 +106,29 @@ CASE("safety/limit/idle-connections-keep-nobody-out", "SAFE-LIMIT-3", "own-serve
   EXPECT_FALSE(idle.front()->pause(0ms)) << "the oldest should have made room";
 }
 
+CASE("safety/limit/a-long-listing-comes-in-pieces", "SAFE-LIMIT-7", "own-server limits") {
+  Qbit qb(c);
+  std::string items;
+  for (const std::string& title : episode_titles(1, 20)) {
+    items += fmt::format("<item><title>{}</title><description>{}</description></item>", title, std::string(9000, 'a'));
+  }
+  std::vector<Feed> feeds(7);
+  for (Feed& feed : feeds) feed = qb.add_document(mocks::rss_document(items));
+  const std::string path = "/api/v2/rss/items?withData=true";
+  const Response listing = c.api().get(path);
+  EXPECT_IS(listing.header("Transfer-Encoding"), "chunked");
+  for (const Feed& feed : feeds) EXPECT_IS(listing.json()[feed.path]["articles"].size(), 20);
+  const auto body_for = [&](const char* method, const char* version) {
+    const auto head = fmt::format("{} {} HTTP/{}\r\nHost: a\r\nConnection: close\r\nX-Api-Key: {}\r\n\r\n", method,
+                                  path, version, c.server().variable("api_key"));
+    const std::string answer = connect_and_send(c, head)->read(2 * listing.body.size());
+    EXPECT_IS(answer.substr(0, 12), "HTTP/1.1 200");
+    return answer.substr(answer.find("\r\n\r\n") + 4);
+  };
+  EXPECT_TRUE(body_for("GET", "1.0") == listing.body);
+  EXPECT_IS(body_for("HEAD", "1.1"), "");
+}
+
 Feed add_endless_feed(Native& native) {
   auto& host = native.c.mock<mocks::HttpServer>();
   host.serve("/slow.xml", {.trickle = 50ms, .pad_to = 1 << 20});

@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "api/qbittorrent/dialect.hpp"
 #include "polling/feeds.hpp"
 #include "polling/rules.hpp"
@@ -80,33 +82,62 @@ void write_article(std::string& out, const store::Item& item) {
   out += item.read ? R"(,"isRead":true})" : R"(,"isRead":false})";
 }
 
-// The tree can hold 100,000 articles, so it is written as text and never built as a value.
+// The tree can hold millions of articles, so it is written as text, a few feeds at a time.
 class TreeWriter {
  public:
   TreeWriter(Sql& sql, bool with_data, std::set<store::Id> loading)
-      : sql_(sql), with_data_(with_data), loading_(std::move(loading)) {
+      : with_data_(with_data), loading_(std::move(loading)) {
     for (auto& path : store::all_folders(sql)) folders_[parent_of(path)].push_back(std::move(path));
     for (auto& feed : store::all_sources(sql)) feeds_[parent_of(feed.path)].push_back(std::move(feed));
+    outline_folder("");
   }
 
-  void write_folder(const std::string& path, std::string& out) {
-    out += '{';
-    const auto start_child = [&](const std::string& child) {
-      out += (out.back() == '{' ? "" : ",") + dump(child.substr(child.rfind('\\') + 1)) + ':';
-    };
-    for (const auto& folder : folders_[path]) {
-      start_child(folder);
-      write_folder(folder, out);
+  bool is_done() const { return parts_.empty(); }
+
+  std::string next_piece(Sql& sql) {
+    constexpr std::size_t piece_bytes = 256 << 10;
+    std::string out;
+    out.reserve(2 * piece_bytes);
+    for (; !parts_.empty() && out.size() < piece_bytes; parts_.pop_front()) {
+      out += parts_.front().text;
+      if (!parts_.front().articles_of) continue;
+      store::visit_items_of(sql, *parts_.front().articles_of, [&](const store::Item& item) {
+        if (out.back() != '[') out += ',';
+        write_article(out, item);
+      });
     }
-    for (const auto& feed : feeds_[path]) {
-      start_child(feed.path);
-      out += dump(feed_json(feed));
-      if (with_data_) add_articles(feed, out);
-    }
-    out += '}';
+    return out;
   }
 
  private:
+  struct Part {
+    std::string text;
+    std::optional<store::Id> articles_of;  // they follow the text
+  };
+
+  std::string& text() { return parts_.back().text; }
+
+  void outline_folder(const std::string& path) {
+    text() += '{';
+    const auto start_child = [&](const std::string& child) {
+      text() += (text().back() == '{' ? "" : ",") + dump(child.substr(child.rfind('\\') + 1)) + ':';
+    };
+    for (const auto& folder : folders_[path]) {
+      start_child(folder);
+      outline_folder(folder);
+    }
+    for (const auto& feed : feeds_[path]) {
+      start_child(feed.path);
+      text() += dump(feed_json(feed));
+      if (!with_data_) continue;
+      text().back() = ',';
+      text() += R"("articles":[)";
+      parts_.back().articles_of = feed.id;
+      parts_.push_back({"]}"});
+    }
+    text() += '}';
+  }
+
   static std::string parent_of(const std::string& path) {
     const auto separator = path.rfind('\\');
     return separator == std::string::npos ? "" : path.substr(0, separator);
@@ -123,34 +154,26 @@ class TreeWriter {
     return json;
   }
 
-  // Into the object that `out` ends with.
-  void add_articles(const store::Source& feed, std::string& out) {
-    out.back() = ',';
-    out += R"("articles":[)";
-    store::visit_items_of(sql_, feed.id, [&](const store::Item& item) {
-      if (out.back() != '[') out += ',';
-      write_article(out, item);
-    });
-    out += "]}";
-  }
-
-  Sql& sql_;
   bool with_data_;
   std::set<store::Id> loading_;
   std::map<std::string, Strings> folders_;  // both by their parent
   std::map<std::string, std::vector<store::Source>> feeds_;
+  std::deque<Part> parts_{Part()};
 };
 
 Reply list_items(Pipeline& pipeline, const Form& form) {
   const auto loading = pipeline.scheduler.loading();
-  std::string tree;
-  TRY(pipeline.context.db.read([&](Sql& sql) {
-    constexpr std::size_t usual_article_bytes = 512;
-    const bool with_data = flag(form, "withData") == true;
-    if (with_data) tree.reserve(store::count_all_items(sql) * usual_article_bytes);
-    TreeWriter(sql, with_data, loading).write_folder("", tree);
+  store::Database& db = pipeline.context.db;
+  std::shared_ptr<TreeWriter> tree;
+  std::string first = TRY(db.read([&](Sql& sql) {
+    tree = std::make_shared<TreeWriter>(sql, flag(form, "withData") == true, loading);
+    return tree->next_piece(sql);
   }));
-  return http::respond(200, "application/json", std::move(tree));
+  auto response = http::respond(200, "application/json", std::move(first));
+  if (!tree->is_done()) {
+    response.next_piece = [&db, tree] { return db.read([&](Sql& sql) { return tree->next_piece(sql); }); };
+  }
+  return response;
 }
 
 Reply set_rule(Pipeline& pipeline, const Form& form) {
