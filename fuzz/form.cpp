@@ -42,6 +42,7 @@ void check_address(std::string_view reference, std::string_view base) {
   if (!url || !url->is_http()) return;
   require(std::ranges::none_of(url->text, [](unsigned char c) { return c <= ' '; }),
           "an address holds no space and no control character");
+  require(is_utf8(url->host), "a host is UTF-8");
   // The host is what is checked, and the text is what is requested.
   const auto again = parse_url(url->text);
   require(!again || again->origin() == url->origin(), "an address never reads back with another origin");

@@ -69,8 +69,8 @@ std::optional<Url> parse_url(std::string_view reference, std::string_view base) 
           .path = url_part(handle.get(), CURLUPART_PATH),
           .query = url_part(handle.get(), CURLUPART_QUERY)};
   std::erase_if(url.host, [](char c) { return c == '[' || c == ']'; });
-  if (url.host.empty() || std::ranges::any_of(url.host, [](unsigned char c) { return c <= ' ' || c == 0x7f; }))
-    return std::nullopt;
+  const auto is_blank_or_control = [](unsigned char c) { return c <= ' ' || c == 0x7f; };
+  if (url.host.empty() || std::ranges::any_of(url.host, is_blank_or_control) || !is_utf8(url.host)) return std::nullopt;
   return url;
 }
 

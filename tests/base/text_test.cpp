@@ -29,6 +29,8 @@ TEST(Url, EscapesWhatPeopleType) {
   EXPECT_EQ(parse_url("http://%32130706433/")->host, "127.0.0.1");
   EXPECT_FALSE(is_http_url("http://"));
   EXPECT_FALSE(is_http_url("https://t%7F.example/"));
+  EXPECT_FALSE(is_http_url("https://t%BD.example/"));
+  EXPECT_TRUE(is_http_url("https://t%C3%A9.example/"));
   EXPECT_FALSE(is_http_url("file:///etc/passwd"));
 }
 
