@@ -8,7 +8,8 @@
 namespace weir::fuzz {
 namespace {
 
-constexpr const char* indexer_key = "harbour";
+// No mark that replaces it starts with its last letter, or a text could be made to spell it again.
+constexpr const char* indexer_key = "lantern";
 
 bool holds_key(std::string_view text) { return text.find(indexer_key) != std::string_view::npos; }
 
