@@ -36,6 +36,8 @@ void expect_title_to_set_no_parameter(Case& c, const std::string& program) {
   Seedbox box(c, program, {{"assignedCategory", "tv"}, {"addPaused", false}});
   box.offer({episode_title(1), title});
   c.until("the client has both", [&] { return box.client.downloads().size() == 2; });
+  // Transmission is given its labels in a second request.
+  c.until_is("the outbox empties", [&] { return outbox_of(c); }, Json::list());
   const auto parameters = [&](std::size_t index) {
     const mocks::Download job = box.client.downloads().at(index);
     return Json{job.paused, job.category, job.save_path, job.tags, job.priority};
