@@ -48,14 +48,12 @@ std::string Redactor::unseal(std::string sealed) const {
 std::string Redactor::without_key(std::string text) const { return replace_key(std::move(text), key_, "***"); }
 
 void Redactor::clean(std::string& text, std::span<const std::string_view> downloads) const {
-  // Most texts are short words and numbers.
-  if (text.size() < key_.size() && std::ranges::find(text, ':') == text.end()) return;
   remove_addresses(text, [&](std::string_view address) {
     const std::string plain = percent_decode(replace_all(std::string(address), "&amp;", "&"));
     return without_key(plain) != plain ||
            std::ranges::any_of(downloads, [&](std::string_view download) { return holds_download(plain, download); });
   });
-  text = without_key(std::move(text));
+  if (text.size() >= key_.size()) text = without_key(std::move(text));
 }
 
 std::string Redactor::clean_message(std::string_view text) const {

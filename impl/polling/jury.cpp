@@ -157,16 +157,16 @@ Jury::Standing Jury::load_standing(const RuleSet::Entry& rule) {
 
 Jury::Standing Jury::standing_from(const RuleSet::Entry& rule, const judge::History& history) {
   const judge::Rule& own = rule.compiled->rule();
-  const auto memory =
-      own.has_memory() ? delivery::memory_with_grabs(sql_, rule.id, own, history, now_) : judge::Memory(own);
-  Standing standing{memory, memory, store::count_backlog_taken(sql_, rule.id, now_ - backlog_window)};
-  if (!own.has_memory()) return standing;
+  const auto backlog_taken = store::count_backlog_taken(sql_, rule.id, now_ - backlog_window);
+  if (!own.has_memory()) return {judge::Memory(own), judge::Memory(own), backlog_taken};
+  auto memory = delivery::memory_with_grabs(sql_, rule.id, own, history, now_);
+  judge::Memory with_backlog = memory;
   for (const auto state : {store::GrabState::review, store::GrabState::dismissed}) {
     for (const auto& grab : store::grabs_of_rule(sql_, rule.id, state)) {
-      if (grab.hold == store::Hold::backlog) standing.for_old_articles.remember(grab.title, grab.id);
+      if (grab.hold == store::Hold::backlog) with_backlog.remember(grab.title, grab.id);
     }
   }
-  return standing;
+  return {std::move(memory), std::move(with_backlog), backlog_taken};
 }
 
 }  // namespace weir::polling

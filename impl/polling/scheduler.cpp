@@ -158,10 +158,11 @@ Result<> Scheduler::reload_changed() {
 }
 
 void Scheduler::line_up(store::Id id, Entry& entry) {
+  if (entry.running_since) return;
   lines_[entry.line].erase({entry.turn, id});
   entry.line = entry.is_wanted ? manual : entry.is_subscription ? subscriptions : feeds;
   entry.turn = entry.is_wanted ? entry.due : std::max(entry.due, entry.not_before);
-  if (!entry.running_since) lines_[entry.line].emplace(entry.turn, id);
+  lines_[entry.line].emplace(entry.turn, id);
 }
 
 // Returns when to look again.
@@ -173,7 +174,7 @@ Instant Scheduler::start_polls() {
   std::set<std::string_view> busy_hosts;  // subscriptions run one per host
   const auto count_running = [&](const Entry& entry) {
     if (entry.is_subscription) busy_hosts.insert(entry.host);
-    timed += entry.is_timed ? 1 : 0;
+    timed += entry.line == feeds ? 1 : 0;
     young += now < *entry.running_since + youth ? 1 : 0;
   };
   for (const store::Id id : running_) count_running(entries_.at(id));
@@ -202,7 +203,6 @@ Instant Scheduler::start_polls() {
 void Scheduler::start_poll(store::Id id, Entry& entry, Instant now) {
   lines_[entry.line].erase({entry.turn, id});
   running_.insert(id);
-  entry.is_timed = entry.line == feeds;
   entry.is_wanted = false;
   entry.running_since = now;
   egress_.pacer().note_poll(entry.host, now);

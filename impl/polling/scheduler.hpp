@@ -45,10 +45,9 @@ class Scheduler {
     Instant due;
     Instant not_before;      // after the database failed
     bool is_wanted = false;  // by a manual refresh
-    bool is_timed = false;   // of the running poll
     std::optional<Instant> running_since;
     std::uint64_t polls_ended = 0;
-    Line line = manual;  // these two say where it last lined up
+    Line line = manual;  // these two say where it waits, or waited for the running poll
     Instant turn;
   };
 

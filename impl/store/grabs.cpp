@@ -46,7 +46,7 @@ std::vector<Grab> grabs_within(Sql& sql, GrabState state, const GrabFilter& filt
   auto grabs = grabs_in(sql, state);
   std::erase_if(grabs, [&](const Grab& grab) {
     return (filter.ids && !ids.contains(grab.id)) || (filter.rule && grab.rule != *filter.rule) ||
-           (filter.until && grab.id > *filter.until) || (state == GrabState::queued && grab.is_manual());
+           (filter.until && grab.id > *filter.until) || grab.is_manual();
   });
   return grabs;
 }

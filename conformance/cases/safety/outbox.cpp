@@ -114,8 +114,9 @@ CASE("safety/once/two-copies-queued-from-review-give-one", "SAFE-ONCE-6", "outbo
     native.tracker.spoil(copies.emplace_back(native.publish(feed, title)).path, "status=503");
     native.refresh(feed);
     await_failure(c, title);
-    for (const bool enabled : {false, true})
+    for (const bool enabled : {false, true}) {
       native.save_rule(rule, native.rule(rule).with("enabled", enabled)).required();
+    }
     c.until("the copy waits in review", [&] { return review_of(c).size() == copies.size(); });
   }
   for (const Release& copy : copies) native.tracker.heal(copy.path);
